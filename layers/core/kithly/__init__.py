@@ -1,0 +1,1 @@
+"""Kithly's domain. Ships as a Lambda layer."""

@@ -1,0 +1,92 @@
+"""Items of accounts."""
+
+import hashlib
+from typing import Self
+
+from pynamodb.attributes import UnicodeAttribute
+
+from kithly.store import Item, Key
+from kithly.store.attributes import Integer, count, flag
+from kithly.store.edges import Counted
+
+
+class Profile(Counted):
+    PARTITION, KIND, FACT = "USER", "PROFILE", True
+
+    username = UnicodeAttribute()
+    display_name = UnicodeAttribute(null=True)
+    bio = UnicodeAttribute(default="")
+    email = UnicodeAttribute(null=True)
+    external_id = UnicodeAttribute(null=True)
+    created_at = Integer()
+    private = flag()
+    admin = flag()
+    suspended = flag()
+    deleted = flag()
+
+    followers = count()
+    following = count()
+    friends = count()
+    posts = count()
+
+    @classmethod
+    def key(cls, user_id: str) -> Key[Self]:
+        return cls.at(user_id)
+
+    @property
+    def id(self) -> str:
+        return self.key_owner
+
+
+class Claim(Item):
+    """Makes a name unique, and finds its owner."""
+
+    FACT = True
+
+    user_id = UnicodeAttribute()
+
+    @classmethod
+    def key(cls, name: str, /) -> Key[Self]:
+        return cls.at(name)
+
+
+class UsernameClaim(Claim):
+    PARTITION, KIND = "USERNAME", "CLAIM"
+
+    @classmethod
+    def key(cls, username: str, /) -> Key[Self]:
+        return cls.at(username.lower())
+
+
+class EmailClaim(Claim):
+    PARTITION, KIND = "EMAIL", "CLAIM"
+
+    @classmethod
+    def key(cls, email: str, /) -> Key[Self]:
+        return cls.at(hashlib.sha256(email.lower().encode()).hexdigest())
+
+
+class ExternalIdClaim(Claim):
+    PARTITION, KIND = "EXTERNAL", "CLAIM"
+
+
+class Password(Item):
+    PARTITION, KIND, FACT = "AUTH", "PASSWORD", True
+
+    hash = UnicodeAttribute()
+
+    @classmethod
+    def key(cls, user_id: str) -> Key[Self]:
+        return cls.at(user_id)
+
+
+class Session(Item):
+    PARTITION, KIND = "SESSIONS", "SESSION"
+
+    rotation = count()
+    """How many times its refresh token has been replaced."""
+    rotated_at = Integer(null=True)
+
+    @classmethod
+    def key(cls, user_id: str, session_id: str) -> Key[Self]:
+        return cls.at(user_id, session_id)

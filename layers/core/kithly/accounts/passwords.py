@@ -1,0 +1,39 @@
+"""Argon2id password hashes."""
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerifyMismatchError
+
+from kithly import store
+from kithly.accounts.items import Password
+from kithly.http import gate, problems
+from kithly.http.request import Request
+
+# OWASP's minimum. One lane, since a function has one core.
+_hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+
+
+def hashed(user_id: str, password: str) -> Password:
+    return Password.key(user_id).new(hash=_hasher.hash(password))
+
+
+def matches(stored: Password | None, password: str) -> bool:
+    if stored is None:
+        _hasher.hash(password)  # Takes as long, so timing does not tell who has an account.
+        return False
+    try:
+        return _hasher.verify(stored.hash, password)
+    except VerifyMismatchError:
+        return False
+
+
+def count_attempt(request: Request, account: str) -> None:
+    request.count_against(gate.stranger("account", account), gate.Limit.SIGN_INS)
+
+
+def confirm(request: Request, password: str) -> Password:
+    """Makes a signed-in caller prove their password, under the same limit as signing in."""
+    count_attempt(request, request.user_id)
+    stored = store.get(Password.key(request.user_id))
+    if not matches(stored, password) or stored is None:
+        raise problems.forbidden("wrong_password", "The password is not right.")
+    return stored

@@ -1,0 +1,71 @@
+"""Sessions: starting, rotating and ending them."""
+
+from dataclasses import replace
+
+from kithly import clock, ids, store
+from kithly.accounts import views
+from kithly.accounts.items import Profile, Session
+from kithly.http import gate, problems, tokens
+from kithly.http.items import Gate
+from kithly.http.tokens import Claims, Kind
+from kithly.store import Item, Write
+
+_RETRY_WINDOW = 30 * clock.SECOND
+
+
+def begin(user_id: str, epoch: int) -> tuple[Claims, Write[Item]]:
+    """A new session, which exists once its write is committed."""
+    claims = Claims(user_id, ids.new_id(), epoch)
+    expires_at = clock.ttl_after(Kind.REFRESH.value)
+    return claims, store.put(Session.key(user_id, claims.session_id).new(expires_at=expires_at))
+
+
+def view(profile: Profile, claims: Claims) -> views.SessionView:
+    return views.SessionView(
+        user=views.account(profile),
+        access_token=tokens.issue(Kind.ACCESS, claims),
+        refresh_token=tokens.issue(Kind.REFRESH, claims),
+        expires_in=Kind.ACCESS.value // clock.SECOND,
+    )
+
+
+def rotate(claims: Claims) -> Claims:
+    """Replaces a refresh token. One that was replaced a while ago is taken to be stolen."""
+    key, now = Session.key(claims.user_id, claims.session_id), clock.now()
+    rotated = replace(claims, rotation=claims.rotation + 1)
+    advance = store.update(
+        key,
+        Session.rotation.set(rotated.rotation),
+        Session.rotated_at.set(now),
+        Session.expires_at.set(clock.ttl_after(Kind.REFRESH.value)),
+        when=store.present() & store.equal(Session.rotation, claims.rotation),
+    )
+    if store.try_commit(advance):
+        return rotated
+    if session := store.get(key):
+        if session.rotation == rotated.rotation and now - session.rotated_at <= _RETRY_WINDOW:
+            return rotated
+        end(claims)
+    raise problems.unauthorized("session_ended", "This session has ended. Sign in again.")
+
+
+def end(claims: Claims) -> None:
+    store.commit(
+        gate.end_session(claims), store.delete(Session.key(claims.user_id, claims.session_id))
+    )
+
+
+def end_all(standing: Gate) -> tuple[int, Write[Item]]:
+    """The next epoch, and the write that begins it, ending every token issued so far."""
+    epoch = standing.epoch + 1
+    as_read = store.equal(Gate.epoch, standing.epoch)
+    return epoch, store.update(standing.own_key, Gate.epoch.set(epoch), when=as_read)
+
+
+def standing_of(user_id: str) -> Gate:
+    return store.get(Gate.key(user_id)) or Gate.key(user_id).new()
+
+
+def access_token(user_id: str) -> str:
+    """For operators: a token with no session behind it, so it cannot be refreshed."""
+    return tokens.issue(Kind.ACCESS, Claims(user_id, ids.new_id(), standing_of(user_id).epoch))

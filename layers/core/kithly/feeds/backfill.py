@@ -1,0 +1,86 @@
+"""Brings a reader's timeline and pull set into line with follows that began or ended.
+
+Runs after the reverse edges are written: from then on, new posts reach the reader by themselves.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from kithly import store
+from kithly.feeds import leases, timelines
+from kithly.feeds.items import PUSHED, FeedState, Outbox, Timeline
+from kithly.feeds.runs import NEWEST, Run, merge
+from kithly.graph.items import Pair
+from kithly.graph.messages import FollowChanged
+from kithly.parallel import chunks, together
+from kithly.store import Item, Write
+
+_AUTHORS_PER_TRANSACTION = 50
+_MAX_ATTEMPTS = 8
+
+
+def settle(changes: Iterable[FollowChanged]) -> None:
+    by_reader: dict[str, list[FollowChanged]] = defaultdict(list)
+    for change in changes:
+        by_reader[change.follower_id].append(change)
+    for state in store.get_many(map(FeedState.key, by_reader)).values():
+        for group in chunks(by_reader[state.reader_id], _AUTHORS_PER_TRANSACTION):
+            _settle_reader(state, group)
+
+
+def _settle_reader(state: FeedState, changes: Sequence[FollowChanged]) -> None:
+    noted = {FeedState.new_follow(change.followed_id, change.since) for change in changes}
+    authors = sorted({change.followed_id for change in changes})
+    for _ in range(_MAX_ATTEMPTS):
+        if not leases.is_served(state):
+            # Their next read rebuilds, after the reverse edges.
+            if noted & state.new_follows:
+                forget = FeedState.new_follows.delete(noted)
+                store.try_commit(store.update(state.own_key, forget, when=store.present()))
+            return
+        if _try_to_settle(state, authors, noted):
+            return
+        state = store.get(state.own_key) or state.own_key.new()
+    raise store.Busy
+
+
+def _try_to_settle(state: FeedState, authors: Sequence[str], noted: set[str]) -> bool:
+    pairs, boxes, timeline = together(
+        lambda: store.get_many(Pair.key(state.reader_id, author) for author in authors),
+        lambda: store.get_many(map(Outbox.key, authors)),
+        lambda: store.get(Timeline.key(state.reader_id)),
+    )
+    followed = {pair.other_id for pair in pairs.values() if pair.following}
+    outboxes = [boxes.get(key) or key.new() for key in map(Outbox.key, sorted(followed))]
+    # A rebuild under way may have missed these follows, and pulling is always right.
+    pushed = [box for box in outboxes if box.mode == PUSHED and state.ready and timeline]
+    actions: list[store.Action] = [FeedState.new_follows.delete(noted)]
+    if pulled := followed - {box.author_id for box in pushed}:
+        actions.append(FeedState.pulled.add(pulled))
+    writes = [
+        store.update(state.own_key, *actions, when=FeedState.lease == state.lease),
+        *(_backfill(timeline, pushed) if timeline and pushed else ()),
+    ]
+    ended = state.pulled.intersection(authors) - followed
+    return store.try_commit(*writes) and (not ended or _stop_pulling(state, ended))
+
+
+def _backfill(timeline: Timeline, outboxes: Sequence[Outbox]) -> list[Write[Item]]:
+    # An entry that reached an outbox since it was read may have been pulled, and would vanish.
+    writes: list[Write[Item]] = [
+        store.check(box.own_key, store.equal(Outbox.version, box.version)) for box in outboxes
+    ]
+    stored = Run(list(timeline.entries), timeline.floor)
+    runs = [stored, *(Run(box.entries, box.floor) for box in outboxes)]
+    if (merged := merge(runs, NEWEST, timelines.SIZE)) != stored:
+        replacement = timelines.packed(timeline.key_owner, merged)
+        writes.append(store.put(replacement, Timeline.version == timeline.version))
+    return writes
+
+
+def _stop_pulling(state: FeedState, authors: set[str]) -> bool:
+    not_following = Pair.following_since.does_not_exist()
+    return store.try_commit(
+        store.update(state.own_key, FeedState.pulled.delete(authors), when=store.present()),
+        *(store.check(Pair.key(state.reader_id, author), not_following) for author in authors),
+    )

@@ -1,0 +1,129 @@
+"""The home feed: the posts of the reader and of everyone they follow, newest first."""
+
+from collections.abc import Sequence
+
+from kithly import ids, store, visibility
+from kithly.feeds import leases, outboxes, timelines
+from kithly.feeds.items import FeedState, Outbox
+from kithly.feeds.runs import NEWEST, Run
+from kithly.graph.items import Pair
+from kithly.http.paging import Page
+from kithly.http.request import Request
+from kithly.parallel import together
+from kithly.posts import pages
+from kithly.posts.views import PostList, PostView
+from kithly.scene import Scene
+from kithly.store import cache
+
+_FEW_PAIRS = 250
+_MAX_READS_PER_PAGE = 3
+_MAX_REBUILDS = 3
+
+
+def home_page(request: Request, page: Page) -> PostList:
+    feed, before = HomeFeed(request), page.position or NEWEST
+    posts: dict[str, PostView] = {}
+    for _ in range(_MAX_READS_PER_PAGE):
+        found, before = feed.read(before, page.limit - len(posts))
+        posts |= {post.id: post for post in found if post.id not in posts}
+        # Filling up costs round trips, which a page that is nearly full is not worth.
+        if not before or len(posts) > page.limit // 2:
+            break
+    return PostList(items=list(posts.values()), next_cursor=page.cursor_at(before or None))
+
+
+class HomeFeed:
+    """One request's reading of one feed."""
+
+    def __init__(self, request: Request) -> None:
+        self._reader_id = request.user_id
+        self._started_at = request.started_at
+        self._scene = Scene(request.viewer.without_powers())
+        self._pairs: list[Pair] | None = None
+        self._rebuilt: Run | None = None
+        self._state = self._ready_state()
+
+    def read(self, before: str, limit: int) -> tuple[list[PostView], str]:
+        """Up to `limit` posts, and the id to go on before: empty at the end of the feed."""
+        run = self._entries(before, limit)
+        pages.load(self._scene, run.entries)
+        wanted = [entry for entry in run.entries if self._is_wanted(entry)]
+        return pages.show(self._scene, wanted, as_feed=True), run.floor
+
+    def _ready_state(self) -> FeedState:
+        key = FeedState.key(self._reader_id)
+        for _ in range(_MAX_REBUILDS):
+            state = store.get(key) or key.new()
+            if state.ready and leases.is_held(state):
+                return state
+            # A lease that is held but not ready is another request's, which may have died.
+            if building := state if leases.is_held(state) else leases.take(state):
+                self._pairs = None
+                self._rebuilt = timelines.rebuild(building, self._every_pair())
+                if self._rebuilt:
+                    return building
+        raise store.Busy
+
+    def _entries(self, before: str, limit: int) -> Run:
+        if self._rebuilt:
+            own, stored, pulled = self._own_posts(before, limit), [self._rebuilt], list[Outbox]()
+        else:
+            own, packed, delivered, pulled, *_ = together(
+                lambda: self._own_posts(before, limit),
+                lambda: timelines.read_packed(self._reader_id),
+                lambda: timelines.read_deliveries(self._reader_id, before, limit),
+                self._pulled_outboxes,
+                self._load_pairs_if_few,
+                lambda: leases.renew_if_due(self._state),
+            )
+            stored = [packed, delivered]
+        if before <= stored[0].floor:
+            everyone = timelines.followed_outboxes(self._every_pair())
+            return outboxes.merge_with([own], self._wanted(everyone), before, limit)
+        runs = [
+            Run([entry for entry in run.entries if self._may_be_wanted(entry)], run.floor)
+            for run in (own, *stored)
+        ]
+        wanted = self._wanted(pulled)
+        return outboxes.merge_with(runs, wanted, before, limit, held_at=self._started_at)
+
+    def _own_posts(self, before: str, limit: int) -> Run:
+        run, posts = outboxes.read_posts(self._reader_id, before, limit)
+        self._scene.add(posts)
+        return run
+
+    def _pulled_outboxes(self) -> list[Outbox]:
+        return list(cache.get_recent(map(Outbox.key, sorted(self._state.pull_set))).values())
+
+    def _load_pairs_if_few(self) -> None:
+        if self._state.pair_count < _FEW_PAIRS and not self._scene.knows_every_pair:
+            self._scene.load_every_pair(_FEW_PAIRS)
+
+    def _every_pair(self) -> list[Pair]:
+        if self._pairs is None:
+            self._pairs = list(store.query_all(Pair, self._reader_id))
+            self._scene.add_every_pair(self._pairs)
+        return self._pairs
+
+    def _wanted(self, boxes: Sequence[Outbox]) -> list[Outbox]:
+        known = self._scene.knows_every_pair
+        return [box for box in boxes if not known or self._reads(box.author_id)]
+
+    def _may_be_wanted(self, entry: str) -> bool:
+        """Drops early what would be dropped anyway, where the pairs are at hand to tell."""
+        return not self._scene.knows_every_pair or self._is_wanted(entry)
+
+    def _is_wanted(self, entry: str) -> bool:
+        return self._reads(_author_of(entry))
+
+    def _reads(self, author_id: str) -> bool:
+        if author_id == self._reader_id:
+            return True
+        following = self._scene.pair(author_id).following
+        return following and not visibility.is_muted(self._scene, author_id)
+
+
+def _author_of(entry: str) -> str:
+    author_id = ids.profile_of(entry)
+    assert author_id
+    return author_id

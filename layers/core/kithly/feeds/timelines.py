@@ -1,0 +1,53 @@
+"""A reader's stored timeline: rebuilding it when they return, and reading it."""
+
+from collections.abc import Iterable
+
+from kithly import clock, ids, store
+from kithly.feeds import leases, outboxes
+from kithly.feeds.items import PUSHED, Delivery, FeedState, Outbox, Timeline
+from kithly.feeds.runs import NEWEST, Run
+from kithly.graph.items import Pair
+from kithly.posts.entries import own_id
+
+SIZE = 220
+"""Ten pages and more, in one read unit."""
+
+
+def followed_outboxes(pairs: Iterable[Pair]) -> list[Outbox]:
+    keys = (Outbox.key(pair.other_id) for pair in pairs if pair.following)
+    return list(store.get_many(keys).values())
+
+
+def rebuild(state: FeedState, pairs: list[Pair]) -> Run | None:
+    """Stores a timeline under a lease that was taken before `pairs` were read.
+
+    None where another request stored one first: only what is stored may be shown.
+    """
+    boxes = followed_outboxes(pairs)
+    run = outboxes.merge_with([], boxes, NEWEST, SIZE)
+    actions: list[store.Action] = [FeedState.ready.set(True), FeedState.pair_count.set(len(pairs))]
+    if pulled := {box.author_id for box in boxes if box.mode != PUSHED}:
+        actions.append(FeedState.pulled.add(pulled))
+    building = (FeedState.lease == state.lease) & store.unset(FeedState.ready)
+    finish = store.update(state.own_key, *actions, when=building)
+    return run if store.try_commit(finish, store.put(packed(state.reader_id, run))) else None
+
+
+def packed(reader_id: str, run: Run) -> Timeline:
+    return Timeline.key(reader_id).new(
+        entries=tuple(run.entries),
+        floor=run.floor,
+        version=ids.new_id(),
+        expires_at=clock.ttl_after(leases.DELIVERIES_KEPT),
+    )
+
+
+def read_packed(reader_id: str) -> Run:
+    timeline = store.get(Timeline.key(reader_id))
+    # Without one, nothing is covered, and the reader is served from outboxes.
+    return Run(timeline.entries, timeline.floor) if timeline else Run((), NEWEST)
+
+
+def read_deliveries(reader_id: str, before: str, limit: int) -> Run:
+    rows = store.query(Delivery, reader_id, high=before, descending=True, limit=limit + 2)
+    return Run([delivery.entry for delivery in rows.items], own_id(rows.stopped_at or ""))

@@ -1,0 +1,1 @@
+"""The social graph: what is between people."""

@@ -1,0 +1,60 @@
+"""How relationships, and lists of users, are shown."""
+
+from collections.abc import Iterable
+
+from kithly import visibility
+from kithly.accounts import views as accounts
+from kithly.graph.items import Pair
+from kithly.http.paging import Listing
+from kithly.http.schema import View
+from kithly.scene import Scene
+
+
+class Relationship(View):
+    following: bool
+    requested: bool
+    followed_by: bool
+    requested_by: bool
+    friend: bool
+    friend_requested: bool
+    friend_requested_by: bool
+    blocking: bool
+    muting: bool
+
+
+class RelatedCard(accounts.Card):
+    relationship: Relationship | None
+
+
+class UserList(Listing[RelatedCard]):
+    pass
+
+
+def relationship(mine: Pair, theirs: Pair) -> Relationship:
+    return Relationship(
+        following=mine.following,
+        requested=mine.requested_at is not None,
+        followed_by=theirs.following,
+        requested_by=theirs.requested_at is not None,
+        friend=mine.friend,
+        friend_requested=mine.friend_requested_at is not None,
+        friend_requested_by=theirs.friend_requested_at is not None,
+        blocking=mine.blocking,
+        muting=mine.muting,
+    )
+
+
+def related_card(scene: Scene, user_id: str) -> RelatedCard:
+    profile = scene.profile(user_id)
+    assert profile
+    between = relationship(scene.pair(user_id), scene.pair_from(user_id))
+    return RelatedCard(
+        **dict(accounts.card(profile)), relationship=between if scene.viewer.id else None
+    )
+
+
+def user_list(scene: Scene, user_ids: Iterable[str], next_cursor: str | None) -> UserList:
+    """Every list of users ends here: load, filter, render."""
+    scene.load(relationships=(user_ids := list(user_ids)))
+    visible = (user_id for user_id in user_ids if visibility.can_see_user(scene, user_id))
+    return UserList(items=[related_card(scene, each) for each in visible], next_cursor=next_cursor)

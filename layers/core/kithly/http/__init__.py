@@ -1,0 +1,1 @@
+"""What every endpoint shares: its declaration, the gate, errors and paging."""

@@ -1,0 +1,165 @@
+"""The `@endpoint` declaration, and the middleware around every handler."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from kithly import clock, store
+from kithly.http import problems, signing, tokens
+from kithly.http.gate import Limit
+from kithly.http.inputs import Inputs
+from kithly.http.items import Gate
+from kithly.http.request import Request
+from kithly.logs import logger
+from kithly.runtime.access import Grant, queue_grants, read_secret, table_grants
+from kithly.runtime.function import Event, Function
+from kithly.runtime.messages import Message
+from kithly.settings import settings
+
+DEFAULT_ROUTE = "$default"
+
+_PATIENCE = 1400
+"""With one last attempt of 1.5 s, a struggling store gets its 503 out within 3 s."""
+_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+
+class Auth(Enum):
+    IGNORED = auto()
+    OPTIONAL = auto()
+    """Open to the signed-out, where public reads are allowed."""
+    USER = auto()
+    ADMIN = auto()
+
+
+@dataclass(frozen=True)
+class Document:
+    """A response that is not a view."""
+
+    body: str
+    content_type: str
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    route: str
+    auth: Auth
+    status: int
+    limit: Limit | None
+    refuses: tuple[int, ...]
+
+    @property
+    def method(self) -> str:
+        return self.route.partition(" ")[0]
+
+    @property
+    def path(self) -> str:
+        return self.route.partition(" ")[2]
+
+
+class Endpoint(Function):
+    def __init__(
+        self, declared: Declaration, run: Callable[..., Any], grants: Iterable[Grant]
+    ) -> None:
+        super().__init__(grants, patience=_PATIENCE, timeout_seconds=25, memory_mb=1769)
+        self.declared = declared
+        self.run = run
+        self.inputs = Inputs(run)
+
+    def handle(self, event: Event) -> Event:
+        request = Request(event)
+        try:
+            status, document = self.declared.status, _as_document(self._answer(request))
+        except Exception as failure:
+            problem = _as_problem(failure)
+            status = problem.view.status
+            body = problem.view.model_dump_json()
+            document = Document(body, problems.CONTENT_TYPE, problem.headers)
+        logger.info(
+            "request",
+            route=self.declared.route,
+            status=status,
+            user_id=request.viewer.id,
+            request_id=request.id,
+            duration_ms=clock.now() - request.started_at,
+        )
+        headers = {**_HEADERS, **request.response_headers, "X-Request-Id": request.id}
+        if document is None:
+            return {"statusCode": status, "headers": headers}
+        headers |= {"Content-Type": document.content_type, **document.headers}
+        return {"statusCode": status, "headers": headers, "body": document.body}
+
+    def _answer(self, request: Request) -> BaseModel | Document | None:
+        self._authenticate(request)
+        if self.declared.limit:
+            request.enter_gate(self.declared.limit)
+        try:
+            if self.declared.auth is Auth.ADMIN and not request.viewer.is_admin():
+                raise problems.forbidden("admins_only", "Only admins may do this.")
+            result: BaseModel | Document | None = self.run(**self.inputs.read(request))
+            return result
+        finally:
+            request.wait_for_gate()  # Its refusal comes before any other outcome.
+
+    def _authenticate(self, request: Request) -> None:
+        auth = self.declared.auth
+        if auth is Auth.IGNORED:
+            return
+        if "authorization" in request.headers:
+            request.claims = tokens.from_header(request.headers["authorization"])
+        elif auth is not Auth.OPTIONAL or not settings().allows_public_reads:
+            raise problems.unauthorized("not_signed_in", "Sign in to do this.")
+
+
+def endpoint(
+    route: str,
+    *,
+    auth: Auth = Auth.USER,
+    status: int | None = None,
+    limit: Limit | Literal["by method", "in handler"] | None = "by method",
+    refuses: Iterable[int] = (),
+    reads: Iterable[type[store.Item]] = (),
+    writes: Iterable[type[store.Item]] = (),
+    sends: Iterable[type[Message]] = (),
+    also: Iterable[Grant] = (),
+) -> Callable[[Callable[..., Any]], Endpoint]:
+    """Declares a route, such as "GET /v1/me", and everything that its function may touch.
+
+    `refuses` documents error statuses that the route and signature do not already imply. An
+    endpoint with no limit has no gate, and is granted only what `also` names.
+    """
+    method = route.partition(" ")[0]
+    grants = [*queue_grants(sends), *also]
+    if limit:
+        grants += [*table_grants(reads, [Gate, *writes]), read_secret(signing.SECRET_NAME)]
+        refuses = (*refuses, 429, 503)
+    if limit == "by method":
+        limit = Limit.READS if method == "GET" else Limit.WRITES
+    declared = Declaration(
+        route,
+        auth,
+        status or {"POST": 201, "DELETE": 204}.get(method, 200),
+        limit if isinstance(limit, Limit) else None,
+        tuple(refuses),
+    )
+    return lambda run: Endpoint(declared, run, grants)
+
+
+def _as_document(result: BaseModel | Document | None) -> Document | None:
+    if isinstance(result, BaseModel):
+        return Document(result.model_dump_json(), "application/json")
+    return result
+
+
+def _as_problem(failure: Exception) -> problems.Problem:
+    if isinstance(failure, problems.Problem):
+        return failure
+    # A condition that no handler expects is a lost race, and a retry will see what won.
+    if isinstance(failure, store.Busy | store.ConditionFailed):
+        logger.warning("store busy", cause=type(failure).__name__)
+        return problems.busy()
+    logger.exception("request failed")
+    return problems.Problem(500, "internal", "Something went wrong on our side.")

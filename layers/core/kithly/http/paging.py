@@ -1,0 +1,81 @@
+"""Pages and their cursors.
+
+A cursor is sealed: it can name things that its holder may not see, and it opens only for the same
+caller on the same list.
+"""
+
+import hashlib
+import hmac
+import json
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from typing import Annotated, Any, Generic, TypeVar
+
+from pydantic import Field
+
+from kithly import store
+from kithly.http import problems, signing
+from kithly.http.request import Request
+from kithly.http.schema import View
+
+V = TypeVar("V")
+T = TypeVar("T", bound=store.Item)
+
+DEFAULT_LIMIT = 20
+PageLimit = Annotated[int, Field(ge=1, le=100, description="The most items to return.")]
+Cursor = Annotated[str | None, Field(max_length=8000, description="A page's `next_cursor`.")]
+
+_TAG_BYTES = 16
+
+
+class Listing(View, Generic[V]):
+    items: list[V]
+    next_cursor: str | None = Field(description="Only null means the end: a page may be short.")
+
+
+class Page:
+    def __init__(self, limit: int, scope: str, cursor: str | None = None) -> None:
+        self.limit = limit
+        self._scope = scope
+        self.position: Any = self._open(cursor) if cursor else None
+        """What the previous page gave to `cursor_at`; None on the first page."""
+
+    @classmethod
+    def of(cls, request: Request, limit: int, cursor: str | None, filters: Any) -> "Page":
+        path = request.event["rawPath"].casefold()
+        return cls(limit, repr((request.viewer.id, path, filters)), cursor)
+
+    def cursor_at(self, position: Any) -> str | None:
+        """Seals any JSON value. None is the end of the list."""
+        if position is None:
+            return None
+        plain = json.dumps(position, separators=(",", ":")).encode()
+        tag = self._tag(plain)
+        return urlsafe_b64encode(tag + _mask(tag, plain)).decode().rstrip("=")
+
+    def read(self, model: type[T], owner: str, **options: Any) -> tuple[list[T], str | None]:
+        """This page of a `store.query`, and the cursor of the next."""
+        rows = store.query(model, owner, limit=self.limit + 1, past=self.position, **options)
+        items = rows.items[: self.limit]
+        more = len(rows.items) > self.limit
+        return items, self.cursor_at(items[-1].key_name if more else rows.stopped_at)
+
+    def _open(self, cursor: str) -> Any:
+        try:
+            sealed = urlsafe_b64decode(cursor + "==")
+        except ValueError:
+            sealed = b""
+        tag = sealed[:_TAG_BYTES]
+        plain = _mask(tag, sealed[_TAG_BYTES:])
+        if not hmac.compare_digest(tag, self._tag(plain)):
+            raise problems.invalid("cursor", "is not a cursor of this list", "bad_cursor")
+        return json.loads(plain)
+
+    def _tag(self, plain: bytes) -> bytes:
+        signed = hashlib.sha256(self._scope.encode()).digest() + plain
+        return hmac.digest(signing.key_for("cursor tag"), signed, "sha256")[:_TAG_BYTES]
+
+
+def _mask(tag: bytes, data: bytes) -> bytes:
+    # The SIV construction, from the standard library: `cryptography` would slow every cold start.
+    stream = hashlib.shake_256(signing.key_for("cursor mask") + tag).digest(len(data))
+    return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))

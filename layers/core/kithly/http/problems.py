@@ -1,0 +1,79 @@
+"""Errors, as RFC 9457 problem details."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from pydantic import Field, ValidationError
+
+from kithly.http.schema import View
+
+CONTENT_TYPE = "application/problem+json"
+_MAX_ERRORS = 20
+
+
+class FieldError(View):
+    field: str
+    detail: str
+
+
+class ProblemView(View):
+    status: int
+    title: str
+    detail: str
+    code: str = Field(description="Stable, and meant for programs.")
+    errors: list[FieldError] = Field(description="For 422: one for each field at fault.")
+
+
+class Problem(Exception):
+    def __init__(
+        self,
+        status: int,
+        code: str,
+        detail: str,
+        *,
+        errors: Mapping[str, str] | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        super().__init__(code)
+        self.headers = dict(headers or {})
+        self.view = ProblemView(
+            status=status,
+            title=HTTPStatus(status).phrase,
+            detail=detail,
+            code=code,
+            errors=[FieldError(field=name, detail=why) for name, why in (errors or {}).items()],
+        )
+
+
+def unauthorized(code: str, detail: str) -> Problem:
+    return Problem(401, code, detail, headers={"WWW-Authenticate": "Bearer"})
+
+
+def forbidden(code: str, detail: str) -> Problem:
+    return Problem(403, code, detail)
+
+
+def not_found(thing: str) -> Problem:
+    """For what is absent and what is hidden alike."""
+    return Problem(404, "not_found", f"No such {thing}.")
+
+
+def conflict(code: str, detail: str) -> Problem:
+    return Problem(409, code, detail)
+
+
+def invalid(field: str, detail: str, code: str = "invalid") -> Problem:
+    return Problem(422, code, f"{field}: {detail}", errors={field: detail})
+
+
+def busy() -> Problem:
+    return Problem(503, "busy", "The service is busy. Try again.", headers={"Retry-After": "1"})
+
+
+def from_validation(failure: ValidationError) -> Problem:
+    errors: dict[str, str] = {}
+    for error in failure.errors(include_input=False, include_url=False)[:_MAX_ERRORS]:
+        field = ".".join(map(str, error["loc"]))[:100] or "body"
+        errors.setdefault(field, error["msg"].removeprefix("Value error, "))
+    detail = "; ".join(f"{field}: {why}" for field, why in errors.items())
+    return Problem(422, "invalid", detail, errors=errors)

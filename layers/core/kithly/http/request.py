@@ -1,0 +1,97 @@
+"""A request as a handler sees it: who is asking, and what the gate made of them."""
+
+from base64 import b64decode
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from kithly import clock, parallel
+from kithly.http import gate, problems
+from kithly.http.gate import Limit, Passage
+from kithly.http.items import Gate
+from kithly.http.tokens import Claims
+from kithly.runtime.function import Event
+from kithly.store import calls
+
+MAX_BODY_BYTES = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """Whose eyes a read is made with. `id` is None when signed out."""
+
+    id: str | None
+    is_admin: Callable[[], bool] = lambda: False
+    """A function, since the gate's answer arrives after the request's first read has begun."""
+
+    def without_powers(self) -> "Viewer":
+        return Viewer(self.id)
+
+
+class Request:
+    def __init__(self, event: Event) -> None:
+        self.event = event
+        self.started_at = clock.now()
+        self.id: str = event["requestContext"]["requestId"]
+        self.headers: dict[str, str] = event.get("headers") or {}
+        self.query: dict[str, str] = event.get("queryStringParameters") or {}
+        self.claims: Claims | None = None
+        self.response_headers: dict[str, str] = {}
+        self._passage: Callable[[], Passage] | None = None
+
+    @property
+    def session(self) -> Claims:
+        if self.claims is None:
+            raise problems.unauthorized("not_signed_in", "Sign in to do this.")
+        return self.claims
+
+    @property
+    def user_id(self) -> str:
+        return self.session.user_id
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.user_id, lambda: self.standing.admin) if self.claims else Viewer(None)
+
+    @property
+    def standing(self) -> Gate:
+        """The caller's gate item, once the gate has let them through."""
+        assert self._passage, "the endpoint has no limit"
+        return self._passage().gate
+
+    @property
+    def origin(self) -> str:
+        """Where the client reached the API, such as `https://api.example.com`."""
+        scheme = self.headers.get("x-forwarded-proto", "https")
+        return f"{scheme}://{self.event['requestContext']['domainName']}"
+
+    @cached_property
+    def body(self) -> bytes:
+        text: str = self.event.get("body") or ""
+        body = b64decode(text) if self.event.get("isBase64Encoded") else text.encode()
+        if len(body) > MAX_BODY_BYTES:
+            raise problems.Problem(413, "too_large", "The body is larger than 1 MB.")
+        return body
+
+    def enter_gate(self, limit: Limit) -> None:
+        """Starts the gate's write. One read may run beside it; all else waits for its answer."""
+        source_ip = self.event["requestContext"]["http"]["sourceIp"]
+        caller = self.claims.user_id if self.claims else gate.address(source_ip)
+        self._passage = parallel.start(lambda: self._pass(caller, limit, self.claims))
+        calls.admission.set(self._passage)
+
+    def wait_for_gate(self) -> None:
+        if self._passage:
+            self._passage()
+
+    def count_against(self, caller: str, limit: Limit) -> None:
+        """Applies a second limit, such as that of the account whose password is being tried."""
+        self._pass(caller, limit, None)
+
+    def _pass(self, caller: str, limit: Limit, claims: Claims | None) -> Passage:
+        passage = gate.count_request(caller, limit)
+        # A second limit shows only when it refuses, or its count would tell of others' attempts.
+        if passage.used > limit.per_minute or not self.response_headers:
+            self.response_headers.update(passage.headers)
+        passage.enforce(claims)
+        return passage

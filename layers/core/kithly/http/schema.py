@@ -1,0 +1,20 @@
+"""The bases of request bodies and of responses."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Body(BaseModel):
+    """Unknown fields are refused, so that a misspelt `visibility` cannot publish a post."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+
+
+class View(BaseModel):
+    model_config = ConfigDict(defer_build=True, json_schema_serialization_defaults_required=True)
+
+
+def unchanged() -> Any:
+    """A PATCH field that may be left out. Read such a body with `exclude_unset`."""
+    return Field(default_factory=lambda: None)

@@ -1,0 +1,1 @@
+"""Posts, and the pipeline that turns ids into pages."""

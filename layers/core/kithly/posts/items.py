@@ -1,0 +1,122 @@
+"""Items of posts."""
+
+from typing import Literal, Self
+
+from pynamodb.attributes import JSONAttribute, UnicodeAttribute
+
+from kithly import ids
+from kithly.accounts.items import Profile
+from kithly.store import Item, Key
+from kithly.store.attributes import Integer, count, flag
+from kithly.store.edges import Counted, ReverseEdge, Tally, tally
+
+Visibility = Literal["public", "followers", "friends"]
+
+
+class Post(Counted):
+    """A post, a comment or a repost. A profile's partition is also its author's index of posts."""
+
+    PARTITION, KIND, FACT = "POSTS", "POST", True
+
+    author_id = UnicodeAttribute()
+    visibility = UnicodeAttribute(default="public")
+    repost_of = UnicodeAttribute(null=True)
+    community_id = UnicodeAttribute(null=True)
+    parent_id = UnicodeAttribute(null=True)
+    root_id = UnicodeAttribute(null=True)
+
+    text = UnicodeAttribute(default="")
+    has_body = flag()
+    """`text` is only the start, and a PostBody holds it all."""
+    title = UnicodeAttribute(null=True)
+    quote_id = UnicodeAttribute(null=True)
+    hashtags = JSONAttribute(default=())
+    mentions = JSONAttribute(default=())
+    """Pairs of user id and username."""
+
+    edited_at = Integer(null=True)
+    deleted = flag()
+    removed = flag()
+    locked = flag()
+    pinned = flag()
+
+    likes = count()
+    downvotes = count()
+    reposts = count()
+    comments = count()
+
+    CONTENT = (text, has_body, title, quote_id, hashtags, mentions)
+    """What deleting takes away."""
+
+    @classmethod
+    def key(cls, post_id: str) -> Key[Self]:
+        return cls.at(post_id[ids.ID_LENGTH :], cls.name_in_home(post_id))
+
+    @staticmethod
+    def name_in_home(post_id: str) -> str:
+        return post_id[: ids.ID_LENGTH]
+
+    @property
+    def id(self) -> str:
+        return self.key_name + self.key_owner
+
+    @property
+    def created_at(self) -> int:
+        return ids.created_at(self.key_name)
+
+
+class PostBody(Item):
+    """Long text, kept apart so that a change of count does not rewrite it."""
+
+    PARTITION, KIND, FACT = "BODY", "BODY", True
+
+    text = UnicodeAttribute()
+
+    @classmethod
+    def key(cls, post_id: str) -> Key[Self]:
+        return cls.at(post_id)
+
+
+class Authored(ReverseEdge):
+    """Marks a profile post as counted."""
+
+    PARTITION, KIND = "AUTHORED", "AUTHORED"
+
+    @classmethod
+    def key(cls, post_id: str) -> Key[Self]:
+        post = Post.key(post_id)
+        return cls.at(post.owner, post.name)
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Post]:
+        return Post.at(key.owner, key.name)
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Post) -> Self | None:
+        return None if fact.deleted or fact.repost_of else key.new()
+
+    def tallies(self) -> list[Tally]:
+        return [tally(Profile.key(self.key_owner), Profile.posts)]
+
+
+class Reaction(Item):
+    """All that one user has done to one post. Absent where there is nothing."""
+
+    PARTITION, KIND, FACT = "REACTIONS", "REACTION", True
+
+    vote = Integer(null=True)
+    """1 for a like, -1 for a downvote."""
+    repost_id = UnicodeAttribute(null=True)
+    bookmarked_at = Integer(null=True)
+
+    @classmethod
+    def key(cls, user_id: str, post_id: str) -> Key[Self]:
+        return cls.at(user_id, post_id)
+
+    @property
+    def user_id(self) -> str:
+        return self.key_owner
+
+    @property
+    def post_id(self) -> str:
+        return self.key_name

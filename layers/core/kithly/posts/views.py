@@ -1,0 +1,123 @@
+"""How posts are shown. Rendering is pure: the scene holds all that it needs."""
+
+from datetime import datetime
+from typing import cast
+
+from pydantic import Field
+
+from kithly import clock, visibility
+from kithly.accounts.views import Card, card
+from kithly.http.paging import Listing
+from kithly.http.schema import View
+from kithly.posts.items import Post, PostBody, Reaction, Visibility
+from kithly.scene import Scene
+
+
+class PostCounts(View):
+    likes: int = 0
+    downvotes: int = 0
+    reposts: int = 0
+    comments: int = Field(
+        default=0, description="The whole thread on a root; direct replies on a comment."
+    )
+
+
+class Reactions(View):
+    liked: bool = False
+    downvoted: bool = False
+    reposted: bool = False
+    bookmarked: bool = False
+
+
+class Mention(View):
+    id: str
+    username: str
+
+
+class PostView(View):
+    id: str
+    author: Card | None = None
+    text: str | None = None
+    truncated: bool = False
+    title: str | None = None
+    community: str | None = None
+    parent_id: str | None = None
+    root_id: str | None = None
+    quote: "PostView | None" = Field(
+        default=None, description="Null where hidden, and inside a quote."
+    )
+    visibility: Visibility = "public"
+    hashtags: list[str] = Field(default_factory=list)
+    mentions: list[Mention] = Field(default_factory=list)
+    counts: PostCounts = Field(default_factory=PostCounts)
+    viewer: Reactions = Field(default_factory=Reactions)
+    reposted_by: Card | None = None
+    reposted_at: datetime | None = None
+    created_at: datetime
+    edited_at: datetime | None = None
+    deleted: bool = False
+    removed: bool = False
+    locked: bool = False
+    pinned: bool = False
+
+
+class PostList(Listing[PostView]):
+    pass
+
+
+def render(scene: Scene, post_id: str, *, whole_text: bool = False) -> PostView:
+    """A post that the viewer is known to be allowed to see."""
+    post = scene.post(post_id)
+    assert post
+    shown = _without_quote(scene, post)
+    if whole_text and post.has_body and (body := scene.get(PostBody.key(post_id))):
+        shown.text, shown.truncated = body.text, False
+    quoted = scene.post(post.quote_id) if post.quote_id else None
+    if quoted and visibility.can_see_post(scene, quoted.id):
+        shown.quote = _without_quote(scene, quoted)
+    return shown
+
+
+def placeholder(post: Post) -> PostView:
+    """Stands in for a post that is deleted or hidden."""
+    return PostView(
+        id=post.id,
+        parent_id=post.parent_id,
+        root_id=post.root_id,
+        created_at=clock.to_datetime(post.created_at),
+        deleted=True,
+    )
+
+
+def reactions(reaction: Reaction) -> Reactions:
+    return Reactions(
+        liked=reaction.vote == 1,
+        downvoted=reaction.vote == -1,
+        reposted=reaction.repost_id is not None,
+        bookmarked=reaction.bookmarked_at is not None,
+    )
+
+
+def _without_quote(scene: Scene, post: Post) -> PostView:
+    author = scene.profile(post.author_id)
+    community = scene.community(post.community_id) if post.community_id else None
+    return PostView(
+        id=post.id,
+        author=card(author) if author else None,
+        text=post.text,
+        truncated=post.has_body,
+        title=post.title,
+        community=community.name if community else None,
+        parent_id=post.parent_id,
+        root_id=post.root_id,
+        visibility=cast(Visibility, post.visibility),
+        hashtags=post.hashtags,
+        mentions=[Mention(id=user_id, username=username) for user_id, username in post.mentions],
+        counts=PostCounts.model_validate(post, from_attributes=True),
+        viewer=reactions(scene.reaction(post.id)),
+        created_at=clock.to_datetime(post.created_at),
+        edited_at=clock.to_datetime(post.edited_at) if post.edited_at else None,
+        removed=post.removed,
+        locked=post.locked,
+        pinned=post.pinned,
+    )

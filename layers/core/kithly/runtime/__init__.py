@@ -1,0 +1,1 @@
+"""Declarations of Lambda functions, and what runs around their handlers."""

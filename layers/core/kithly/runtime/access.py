@@ -1,0 +1,56 @@
+"""The AWS access that a function declares. IAM policies and the local checks both come from it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from kithly.runtime.messages import Message, Queue
+from kithly.store import Item
+
+SECRET_PARTITION = "AUTH"
+"""Password hashes and one-time codes: readable only by functions that name these items."""
+
+_READ = ("GetItem", "BatchGetItem", "Query", "ConditionCheckItem")
+_WRITE = ("PutItem", "UpdateItem", "DeleteItem", "BatchWriteItem")
+
+
+@dataclass(frozen=True)
+class Grant:
+    actions: tuple[str, ...]
+    resource: str
+    """The name that `settings.resource` knows it by: "table", "bucket", "queue-bulk"..."""
+    within: tuple[str, ...] = ()
+    """Prefixes of the partition keys or object keys allowed. Empty allows all."""
+    outside: tuple[str, ...] = ()
+    """Prefixes of the partition keys refused."""
+
+    def allows(self, action: str, resource: str, key: str) -> bool:
+        return (
+            action in self.actions
+            and resource == self.resource
+            and (not self.within or key.startswith(self.within))
+            and not key.startswith(self.outside)
+        )
+
+
+def read_secret(name: str) -> Grant:
+    return Grant(("secretsmanager:GetSecretValue",), f"secret-{name}")
+
+
+def send_to(queue: Queue) -> Grant:
+    return Grant(("sqs:SendMessage",), queue.resource)
+
+
+def table_grants(reads: Iterable[type[Item]], writes: Iterable[type[Item]]) -> list[Grant]:
+    """Any read but of secrets, which `reads` must name; writes to the partitions of `writes`."""
+    written = {model.PARTITION for model in writes}
+    named = written | {model.PARTITION for model in reads}
+    hidden = () if SECRET_PARTITION in named else (f"{SECRET_PARTITION}#",)
+    grants = [Grant(tuple(f"dynamodb:{action}" for action in _READ), "table", outside=hidden)]
+    if written:
+        within = tuple(f"{partition}#" for partition in sorted(written))
+        grants.append(Grant(tuple(f"dynamodb:{action}" for action in _WRITE), "table", within))
+    return grants
+
+
+def queue_grants(sends: Iterable[type[Message]]) -> list[Grant]:
+    return [send_to(queue) for queue in dict.fromkeys(message.QUEUE for message in sends)]

@@ -1,0 +1,73 @@
+"""Queues, and the messages that name what changed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from kithly import aws, clock
+from kithly.parallel import chunks, each
+from kithly.settings import resource
+from kithly.store.calls import current_patience
+
+_BATCH_MESSAGES = 10
+
+
+@dataclass(frozen=True)
+class Queue:
+    name: str
+    batch_size: int = 10
+    """At most 10: more needs a batching window, which can add 20 s on a quiet queue."""
+    pack: int = 1
+    """How many messages that are sent together may share one SQS message, a line each."""
+    max_concurrency: int = 4
+    """Caps the worker, so that it cannot starve the API."""
+    max_receives: int = 8
+    """Deliveries before a message goes to the dead-letter queue."""
+
+    @property
+    def resource(self) -> str:
+        return f"queue-{self.name}"
+
+
+BULK = Queue("bulk", batch_size=1, max_concurrency=2)
+"""Long jobs, a page at a time. Each page sends the message for the next."""
+
+
+class Message(BaseModel):
+    """Sent as `ClassName {json}`, so renaming a message class is a change of format."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    QUEUE: ClassVar[Queue]
+
+    def to_line(self) -> str:
+        return f"{type(self).__name__} {self.model_dump_json(exclude_defaults=True)}"
+
+
+def send(messages: Iterable[Message]) -> None:
+    """Returns once SQS has accepted every message."""
+    lines: dict[Queue, list[str]] = defaultdict(list)
+    for message in dict.fromkeys(messages):
+        lines[message.QUEUE].append(message.to_line())
+    bodies = {queue: list(map("\n".join, chunks(lines[queue], queue.pack))) for queue in lines}
+    batches = [
+        (queue, batch) for queue in bodies for batch in chunks(bodies[queue], _BATCH_MESSAGES)
+    ]
+    each(lambda batch: _send_batch(*batch), batches)
+
+
+def _send_batch(queue: Queue, bodies: Sequence[str]) -> None:
+    waiting = current_patience()
+    for attempt in count():
+        began = clock.now()
+        response = aws.client("sqs").send_message_batch(
+            QueueUrl=resource(queue.resource),
+            Entries=[{"Id": str(index), "MessageBody": body} for index, body in enumerate(bodies)],
+        )
+        if not (bodies := [bodies[int(failed["Id"])] for failed in response.get("Failed", ())]):
+            return
+        waiting.back_off(attempt, began)

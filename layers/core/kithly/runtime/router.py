@@ -1,0 +1,96 @@
+"""The stream's one reader. It turns changed items into messages, and touches nothing else."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from kithly import clock
+from kithly.logs import logger
+from kithly.runtime.access import queue_grants
+from kithly.runtime.function import Event, Function
+from kithly.runtime.messages import Message, send
+from kithly.store import Item
+from kithly.store.model import model_of
+
+T = TypeVar("T", bound=Item)
+
+
+@dataclass(frozen=True)
+class Change(Generic[T]):
+    """An item that did not exist, before or after, appears with every attribute at its default."""
+
+    old: T
+    new: T
+    created: bool
+    removed: bool
+    id: str
+    """The same on every delivery of this change."""
+    at: int
+
+    def touches(self, *names: str) -> bool:
+        return any(getattr(self.old, name) != getattr(self.new, name) for name in names)
+
+
+@dataclass(frozen=True)
+class Route:
+    model: type[Item]
+    messages: Callable[[Change[Any]], Iterable[Message]]
+    sends: Sequence[type[Message]]
+
+
+def route(
+    model: type[T], *, sends: Sequence[type[Message]]
+) -> Callable[[Callable[[Change[T]], Iterable[Message]]], Route]:
+    """Declares the messages that a change to one kind of item causes."""
+    return lambda messages: Route(model, messages, sends)
+
+
+class Router(Function):
+    BATCH_SIZE = 500
+    MAX_ATTEMPTS = 10
+
+    def __init__(self, routes: Sequence[Route]) -> None:
+        super().__init__(
+            queue_grants(message for each in routes for message in each.sends),
+            patience=10 * clock.SECOND,
+            timeout_seconds=30,
+            memory_mb=1024,
+        )
+        self.routes: dict[type[Item], list[Route]] = defaultdict(list)
+        for each in routes:
+            self.routes[each.model].append(each)
+
+    @property
+    def sort_key_prefixes(self) -> list[str]:
+        """The stream's filter: changes to other items invoke nothing."""
+        return sorted({f"{model.KIND}#" for model in self.routes})
+
+    def handle(self, event: Event) -> Event:
+        messages: list[Message] = []
+        failures = []
+        for record in event["Records"]:
+            try:
+                messages += list(self._messages(record))
+            except Exception:
+                # Lambda starts again from this record, and in the end sets it aside.
+                logger.exception("unroutable record", event_id=record["eventID"])
+                failures.append({"itemIdentifier": record["dynamodb"]["SequenceNumber"]})
+                break
+        send(messages)
+        return {"batchItemFailures": failures}
+
+    def _messages(self, record: Event) -> Iterator[Message]:
+        images = record["dynamodb"]
+        if (model := model_of(images["Keys"])) is None or model not in self.routes:
+            return
+        change = Change(
+            old=model.from_wire(images.get("OldImage", images["Keys"])),
+            new=model.from_wire(images.get("NewImage", images["Keys"])),
+            created="OldImage" not in images,
+            removed="NewImage" not in images,
+            id=record["eventID"],
+            at=int(images["ApproximateCreationDateTime"] * clock.SECOND),
+        )
+        for each in self.routes[model]:
+            yield from each.messages(change)

@@ -1,0 +1,89 @@
+"""Queue workers. A job handles a batch of one kind of message; a worker runs its queue's jobs."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSEvent
+
+from kithly import clock, store
+from kithly.logs import logger
+from kithly.runtime.access import Grant, queue_grants, table_grants
+from kithly.runtime.function import Event, Function
+from kithly.runtime.messages import Message
+
+M = TypeVar("M", bound=Message)
+
+
+@dataclass(frozen=True)
+class Job:
+    message: type[Message]
+    run: Callable[[list[Any]], None]
+    grants: Sequence[Grant]
+
+
+def job(
+    message: type[M],
+    *,
+    reads: Iterable[type[store.Item]] = (),
+    writes: Iterable[type[store.Item]] = (),
+    sends: Iterable[type[Message]] = (),
+    also: Iterable[Grant] = (),
+) -> Callable[[Callable[[list[M]], None]], Job]:
+    """Declares a job. Messages repeat and arrive in any order, so it must be safe to run again."""
+    grants = [*table_grants(reads, writes), *queue_grants(sends), *also]
+    return lambda run: Job(message, run, grants)
+
+
+class Worker(Function):
+    def __init__(
+        self,
+        *jobs: Job,
+        timeout_seconds: int = 30,
+        memory_mb: int = 1024,
+        layers: Iterable[str] = (),
+    ) -> None:
+        super().__init__(
+            (grant for each in jobs for grant in each.grants),
+            patience=timeout_seconds * clock.SECOND // 3,
+            timeout_seconds=timeout_seconds,
+            memory_mb=memory_mb,
+            layers=layers,
+        )
+        (self.queue,) = {each.message.QUEUE for each in jobs}
+        self.jobs = {each.message.__name__: each for each in jobs}
+
+    def decode(self, body: str) -> list[Message]:
+        lines = (line.partition(" ") for line in body.split("\n"))
+        return [self.jobs[name].message.model_validate_json(fields) for name, _, fields in lines]
+
+    def handle(self, event: Event) -> Event:
+        failed: list[str] = []
+        batches: dict[str, dict[Message, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for record in SQSEvent(event).records:
+            try:
+                for message in self.decode(record.body):
+                    batches[type(message).__name__][message].append(record.message_id)
+            except (KeyError, ValueError):
+                logger.error("unreadable message", message_id=record.message_id)
+                failed.append(record.message_id)
+        for name, deliveries in batches.items():
+            for message in _failures(self.jobs[name], list(deliveries)):
+                failed += deliveries[message]
+        return {"batchItemFailures": [{"itemIdentifier": each} for each in dict.fromkeys(failed)]}
+
+
+def _failures(job: Job, messages: list[Message]) -> list[Message]:
+    """Runs the job, halving a batch that fails, so that one bad message holds up no other."""
+    try:
+        job.run(messages)
+    except store.Busy:
+        logger.warning("store busy", job=job.message.__name__)
+        return messages
+    except Exception:
+        if half := len(messages) // 2:
+            return _failures(job, messages[:half]) + _failures(job, messages[half:])
+        logger.exception("job failed", job=job.message.__name__)
+        return messages
+    return []

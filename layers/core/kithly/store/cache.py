@@ -1,0 +1,32 @@
+"""A one-second cache in each container, so that a hot item does not exhaust its key."""
+
+from collections.abc import Iterable
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from kithly import clock
+from kithly.store.model import Item, Key
+from kithly.store.reads import get_many
+
+T = TypeVar("T", bound=Item)
+Entries = dict[Key[Any], tuple[int, Any]]
+
+LIFETIME = clock.SECOND
+MAX_STALENESS = LIFETIME + clock.SECOND
+"""A lagging replica adds up to a second."""
+
+_CONTAINER: Entries = {}
+entries: ContextVar[Entries] = ContextVar("cache", default=_CONTAINER)
+
+
+def get_recent(keys: Iterable[Key[T]]) -> dict[Key[T], T]:
+    """Items as they were up to MAX_STALENESS ago. Absence is never cached. Do not change them."""
+    cached, now = entries.get(), clock.now()
+    for key, (read_at, _) in list(cached.items()):
+        if now - read_at >= LIFETIME:
+            cached.pop(key, None)
+    wanted = list(keys)
+    found = {key: hit[1] for key in wanted if (hit := cached.get(key))}
+    read = get_many((key for key in wanted if key not in found), consistent=False)
+    cached.update((key, (now, item)) for key, item in read.items())
+    return found | read

@@ -1,0 +1,118 @@
+"""One call to DynamoDB, retried for as long as the running request or job has patience."""
+
+import json
+import random
+import time
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from botocore.exceptions import ClientError, ConnectionError, HTTPClientError
+
+from kithly import aws, clock
+
+_REFUSED = {
+    "ProvisionedThroughputExceededException",
+    "RequestLimitExceeded",
+    "ThrottlingException",
+    "TransactionConflictException",
+    "TransactionInProgressException",
+}
+_CANCELLED_FOR_NOW = {"TransactionConflict", "ThrottlingError", "ProvisionedThroughputExceeded"}
+_READS = {"get_item", "batch_get_item", "query", "scan"}
+
+
+class Busy(Exception):
+    """The store kept throttling, conflicting or timing out. A write may still have happened."""
+
+
+class ConditionFailed(Exception):
+    def __init__(self, positions: list[int], after_timeout: bool) -> None:
+        super().__init__(f"the condition of write {positions} failed")
+        self.positions = positions
+        self.after_timeout = after_timeout
+        """An earlier attempt got no answer, so this very write may be what the condition met."""
+
+
+@dataclass
+class Patience:
+    """How long a request or job keeps retrying, counted from its first failed call."""
+
+    duration: int
+    _gives_up_at: int | None = None
+
+    def back_off(self, attempt: int, attempt_began: int) -> None:
+        self._gives_up_at = self._gives_up_at or attempt_began + self.duration
+        pause = random.uniform(0.5, 1) * min(10 << attempt, 400)
+        if clock.now() + pause > self._gives_up_at:
+            raise Busy
+        time.sleep(pause / clock.SECOND)
+
+
+patience: ContextVar[Patience | None] = ContextVar("patience", default=None)
+admission: ContextVar[Callable[[], object]] = ContextVar("admission", default=lambda: None)
+"""Waits for the gate, which runs beside a request's first read, and raises if it refuses."""
+
+
+def current_patience() -> Patience:
+    return patience.get() or Patience(20 * clock.SECOND)
+
+
+def call(operation: str, **parameters: Any) -> dict[str, Any]:
+    if operation not in _READS:
+        admission.get()()
+    response = _with_retries(getattr(_client(), operation), parameters)
+    admission.get()()
+    return response
+
+
+def _with_retries(send: Callable[..., Any], parameters: dict[str, Any]) -> dict[str, Any]:
+    waiting, attempt, unanswered = current_patience(), 0, False
+    while True:
+        began = clock.now()
+        try:
+            return dict(send(**parameters))
+        except (ConnectionError, HTTPClientError):
+            unanswered = True
+        except ClientError as error:
+            if failed := _failed_conditions(error.response):
+                raise ConditionFailed(failed, unanswered) from None
+            if error.response["ResponseMetadata"]["HTTPStatusCode"] >= 500:
+                unanswered = True
+            elif not _was_refused_for_now(error.response):
+                raise
+        waiting.back_off(attempt, began)
+        attempt += 1
+
+
+def _failed_conditions(response: dict[str, Any]) -> list[int]:
+    if response["Error"]["Code"] == "ConditionalCheckFailedException":
+        return [0]
+    reasons = enumerate(response.get("CancellationReasons", ()))
+    return [index for index, reason in reasons if reason["Code"] == "ConditionalCheckFailed"]
+
+
+def _was_refused_for_now(response: dict[str, Any]) -> bool:
+    reasons = {reason["Code"] for reason in response.get("CancellationReasons", ())}
+    return response["Error"]["Code"] in _REFUSED or bool(reasons & _CANCELLED_FOR_NOW)
+
+
+def _client() -> Any:
+    return _parsing_plainly(aws.client("dynamodb"))
+
+
+@cache
+def _parsing_plainly(client: Any) -> Any:
+    client.meta.events.register("before-parse.dynamodb", _parse_as_plain_json)
+    return client
+
+
+def _parse_as_plain_json(
+    response_dict: dict[str, Any], customized_response_dict: dict[str, Any], **_: Any
+) -> None:
+    # botocore would test every value against all ten attribute types, only to return it unchanged.
+    if response_dict["status_code"] == 200:
+        customized_response_dict.update(json.loads(response_dict["body"]))
+        response_dict["body"] = b"{}"

@@ -1,0 +1,161 @@
+"""Reverse edges and exact counts: the one mechanism behind follows, posts, likes and memberships.
+
+A reverse edge is written in the same transaction as the counts that it moves, so it is also the
+record of what has been counted. Reconciling is therefore safe to repeat, in any order.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import and_
+from typing import Any, NamedTuple, Self
+
+from pynamodb.expressions.condition import Condition
+
+from kithly import store
+from kithly.store import Item, Key, Write
+from kithly.store.attributes import Integer, count
+from kithly.store.writes import MAX_TRANSACTION_WRITES
+
+_MAX_ROUNDS = 12
+
+
+class Counted(Item):
+    """An item that holds counts."""
+
+    counts_version = count()
+
+
+class Tally(NamedTuple):
+    """One of the counts that an edge adds 1 to."""
+
+    item: Key[Counted]
+    attribute: str
+
+
+def tally(item: Key[Counted], attribute: Integer) -> Tally:
+    return Tally(item, attribute.attr_name)
+
+
+class ReverseEdge(Item):
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Item]:
+        """The fact that decides whether the edge at `key` exists."""
+        raise NotImplementedError
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Any) -> Self | None:
+        """The edge that belongs at `key`, given that its fact exists."""
+        raise NotImplementedError
+
+    def tallies(self) -> list[Tally]:
+        raise NotImplementedError
+
+
+EdgeKey = Key[ReverseEdge]
+
+
+@dataclass(frozen=True)
+class _Move:
+    key: EdgeKey
+    before: ReverseEdge | None
+    after: ReverseEdge | None
+    steps: Sequence[tuple[Tally, int]]
+
+
+def reconcile(keys: Iterable[EdgeKey]) -> None:
+    """Makes these edges, and their counts, agree with the facts."""
+    unsettled = list(dict.fromkeys(keys))
+    stored: dict[EdgeKey, ReverseEdge | None] = {}
+    gone: set[Key[Item]] = set()
+    for _ in range(_MAX_ROUNDS):
+        # What was just written is checked against its fact again, as a slow worker could
+        # otherwise undo the work of a newer one.
+        facts = {key: key.model.fact_of(key) for key in unsettled}
+        unknown = [key for key in unsettled if key not in stored]
+        found: dict[Any, Any] = store.get_many([*facts.values(), *unknown])
+        stored.update((key, found.get(key)) for key in unknown)
+        planned = (_plan(key, stored[key], found.get(facts[key]), gone) for key in unsettled)
+        if not (moves := [move for move in planned if move]):
+            return
+        for group in _transactions(moves):
+            _commit(group, stored, gone)
+        unsettled = [move.key for move in moves]
+    raise store.Busy
+
+
+def _plan(
+    key: EdgeKey, before: ReverseEdge | None, fact: Item | None, gone: set[Key[Item]]
+) -> _Move | None:
+    after = key.model.implied_by(key, fact) if fact else None
+    if after and any(counted.item in gone for counted in after.tallies()):
+        after = None
+    if (before and before.to_wire()) == (after and after.to_wire()):
+        return None
+    steps = [
+        (counted, step)
+        for edge, step in ((before, -1), (after, +1))
+        for counted in (edge.tallies() if edge else ())
+        if counted.item not in gone
+    ]
+    return _Move(key, before, after, steps)
+
+
+def _transactions(moves: list[_Move]) -> Iterator[list[_Move]]:
+    """Groups moves so that each count is updated as few times as possible."""
+    group: list[_Move] = []
+    counted: set[Key[Counted]] = set()
+    for move in sorted(moves, key=_counted_items):
+        touched = {step.item for step, _ in move.steps}
+        if len(group) + 1 + len(counted | touched) > MAX_TRANSACTION_WRITES:
+            yield group
+            group, counted = [], set()
+        group.append(move)
+        counted |= touched
+    yield group
+
+
+def _counted_items(move: _Move) -> list[str]:
+    return sorted(counted.item.pk + counted.item.sk for counted, _ in move.steps)
+
+
+def _commit(
+    moves: list[_Move], stored: dict[EdgeKey, ReverseEdge | None], gone: set[Key[Item]]
+) -> None:
+    writes = [*map(_edge_write, moves), *_count_writes(moves)]
+    try:
+        store.commit(*writes)
+    except store.ConditionFailed as failure:
+        gone.update(writes[index].key for index in failure.positions if index >= len(moves))
+        for move in moves:
+            del stored[move.key]
+    else:
+        stored.update((move.key, move.after) for move in moves)
+
+
+def _edge_write(move: _Move) -> Write[Item]:
+    as_read = _unchanged(move.before) if move.before else store.absent()
+    return store.put(move.after, as_read) if move.after else store.delete(move.key, as_read)
+
+
+def _unchanged(edge: ReverseEdge) -> Condition:
+    attributes = [
+        store.equal(attribute, getattr(edge, name))
+        for name, attribute in edge.get_attributes().items()
+        if name not in Item.get_attributes()
+    ]
+    return reduce(and_, attributes, store.present())
+
+
+def _count_writes(moves: list[_Move]) -> list[Write[Item]]:
+    totals: dict[Key[Counted], dict[str, int]] = defaultdict(lambda: defaultdict(int))
+    for move in moves:
+        for counted, step in move.steps:
+            totals[counted.item][counted.attribute] += step
+    return [_add(key, steps) for key, steps in totals.items()]
+
+
+def _add(key: Key[Counted], steps: Mapping[str, int]) -> Write[Item]:
+    actions = [getattr(key.model, name).add(step) for name, step in sorted(steps.items()) if step]
+    return store.update(key, *actions, Counted.counts_version.add(1), when=store.present())

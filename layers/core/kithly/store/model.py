@@ -1,0 +1,105 @@
+"""The base of every item, and its key: `PARTITION#owner` and `KIND#name`."""
+
+from functools import cache
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from pynamodb.attributes import UnicodeAttribute
+from pynamodb.models import Model
+
+from kithly import clock
+from kithly.store.attributes import Integer
+
+Wire = dict[str, dict[str, Any]]
+T_co = TypeVar("T_co", bound="Item", covariant=True)
+
+MODELS: dict[tuple[str, str], type["Item"]] = {}
+
+
+class Key(NamedTuple, Generic[T_co]):
+    model: type[T_co]
+    owner: str
+    name: str
+
+    @property
+    def pk(self) -> str:
+        return f"{self.model.PARTITION}#{self.owner}"
+
+    @property
+    def sk(self) -> str:
+        return f"{self.model.KIND}#{self.name}"
+
+    def to_wire(self) -> Wire:
+        return {"pk": {"S": self.pk}, "sk": {"S": self.sk}}
+
+    def new(self, **attributes: Any) -> T_co:
+        return self.model(pk=self.pk, sk=self.sk, **attributes)
+
+
+class Item(Model):
+    """Attributes at their default value are not stored, since capacity is billed by size."""
+
+    class Meta:
+        table_name = "kithly"
+
+    PARTITION: ClassVar[str]
+    KIND: ClassVar[str]
+    FACT: ClassVar[bool] = False
+    """A fact is something that people did. Every other item is derived, or short-lived."""
+
+    pk = UnicodeAttribute(hash_key=True)
+    sk = UnicodeAttribute(range_key=True)
+    expires_at = Integer(null=True)
+
+    def __init_subclass__(cls) -> None:
+        if "KIND" in vars(cls) and MODELS.setdefault((cls.PARTITION, cls.KIND), cls) is not cls:
+            raise TypeError(f"{cls.__name__} has the same key prefixes as another item")
+
+    @classmethod
+    def at(cls, owner: str, name: str = "") -> Key[Self]:
+        return Key(cls, owner, name)
+
+    @property
+    def key_owner(self) -> str:
+        return self.pk[len(self.PARTITION) + 1 :]
+
+    @property
+    def key_name(self) -> str:
+        return self.sk[len(self.KIND) + 1 :]
+
+    @property
+    def own_key(self) -> Key[Self]:
+        return Key(type(self), self.key_owner, self.key_name)
+
+    @property
+    def expired(self) -> bool:
+        """DynamoDB takes days to remove expired items."""
+        expires_at = self.attribute_values.get("expires_at")
+        return expires_at is not None and expires_at * clock.SECOND <= clock.now()
+
+    @classmethod
+    def from_wire(cls, wire: Wire) -> Self:
+        # Visits the stored attributes only: `from_raw_data` walks every declared one, three times.
+        item, attributes = cls.__new__(cls), cls.get_attributes()
+        item.attribute_values = values = dict(_defaults(cls))
+        for name, typed in wire.items():
+            if attribute := attributes.get(name):
+                values[name] = attribute.deserialize(typed[attribute.attr_type])
+        return item
+
+    def to_wire(self) -> Wire:
+        attributes, defaults = self.get_attributes(), _defaults(type(self))
+        return {
+            name: {attributes[name].attr_type: attributes[name].serialize(value)}
+            for name, value in self.attribute_values.items()
+            if value is not None and value != defaults.get(name)
+        }
+
+
+def model_of(wire: Wire) -> type[Item] | None:
+    """The model of a stored item or key, among those that have been imported."""
+    return MODELS.get((wire["pk"]["S"].partition("#")[0], wire["sk"]["S"].partition("#")[0]))
+
+
+@cache
+def _defaults(model: type[Item]) -> dict[str, Any]:
+    return dict(model().attribute_values)

@@ -1,0 +1,108 @@
+"""Reads: strongly consistent unless asked otherwise, and blind to expired items."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Generic, TypeVar
+
+from pynamodb.expressions.condition import Condition
+
+from kithly import clock
+from kithly.parallel import chunks, each
+from kithly.settings import resource
+from kithly.store import expressions
+from kithly.store.calls import call, current_patience
+from kithly.store.model import Item, Key, Wire
+
+T = TypeVar("T", bound=Item)
+
+_BATCH_KEYS = 100
+_AFTER_ANY_TEXT = "\U0010ffff"
+
+
+@dataclass(frozen=True)
+class Rows(Generic[T]):
+    items: list[T]
+    stopped_at: str | None
+    """The name to go on `past`, or None at the end of the range."""
+
+
+def get(key: Key[T], *, consistent: bool = True) -> T | None:
+    found = call(
+        "get_item", TableName=resource("table"), Key=key.to_wire(), ConsistentRead=consistent
+    )
+    item = key.model.from_wire(found["Item"]) if "Item" in found else None
+    return None if item is None or item.expired else item
+
+
+def get_many(keys: Iterable[Key[T]], *, consistent: bool = True) -> dict[Key[T], T]:
+    """The items that exist, in one round trip however many keys there are."""
+    wanted = {(key.pk, key.sk): key for key in keys}
+    batches = chunks([key.to_wire() for key in wanted.values()], _BATCH_KEYS)
+    found = {}
+    for batch in each(lambda batch: _get_batch(batch, consistent), batches):
+        for wire in batch:
+            key = wanted[wire["pk"]["S"], wire["sk"]["S"]]
+            if not (item := key.model.from_wire(wire)).expired:
+                found[key] = item
+    return found
+
+
+def _get_batch(keys: Sequence[Wire], consistent: bool) -> list[Wire]:
+    table, waiting, found = resource("table"), current_patience(), []
+    for attempt in count():
+        began = clock.now()
+        request = {table: {"Keys": keys, "ConsistentRead": consistent}}
+        response = call("batch_get_item", RequestItems=request)
+        found += response["Responses"].get(table, [])
+        if not response.get("UnprocessedKeys"):
+            break
+        keys = response["UnprocessedKeys"][table]["Keys"]
+        waiting.back_off(attempt, began)
+    return found
+
+
+def query(
+    model: type[T],
+    owner: str,
+    *,
+    limit: int,
+    prefix: str = "",
+    low: str = "",
+    high: str = _AFTER_ANY_TEXT,
+    past: str | None = None,
+    descending: bool = False,
+    where: Condition | None = None,
+    consistent: bool = True,
+) -> Rows[T]:
+    """One page of an owner's items, named from `prefix + low` to `prefix + high`, both included.
+
+    `limit` counts the items read, before `where` filters them.
+    """
+    first, last = model.at(owner, prefix + low), model.at(owner, prefix + high)
+    if low > high or (
+        past is not None and (past <= first.name if descending else past >= last.name)
+    ):
+        return Rows([], None)
+    in_range = (Item.pk == first.pk) & Item.sk.between(first.sk, last.sk)
+    request = expressions.parameters(KeyConditionExpression=in_range, FilterExpression=where)
+    if past is not None and first.name <= past <= last.name:
+        request["ExclusiveStartKey"] = model.at(owner, past).to_wire()
+    response = call(
+        "query", **request, Limit=limit, ScanIndexForward=not descending, ConsistentRead=consistent
+    )
+    stop = response.get("LastEvaluatedKey")
+    items = (model.from_wire(wire) for wire in response["Items"])
+    return Rows(
+        [item for item in items if not item.expired], stop and model.from_wire(stop).key_name
+    )
+
+
+def query_all(model: type[T], owner: str, **options: Any) -> Iterator[T]:
+    """Every item in a range. Only for ranges with a cap on their size."""
+    past = None
+    while True:
+        rows = query(model, owner, limit=10_000, past=past, **options)
+        yield from rows.items
+        if (past := rows.stopped_at) is None:
+            return

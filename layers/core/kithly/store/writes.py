@@ -1,0 +1,140 @@
+"""Writes are built as values, then committed: one as a plain write, several as a transaction."""
+
+import uuid
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from itertools import count
+from operator import and_
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from pynamodb.attributes import Attribute
+from pynamodb.expressions.condition import Condition
+from pynamodb.expressions.update import Action, Update
+
+from kithly import clock
+from kithly.parallel import chunks, each
+from kithly.settings import resource
+from kithly.store import expressions
+from kithly.store.calls import ConditionFailed, call, current_patience
+from kithly.store.model import Item, Key
+
+T = TypeVar("T", bound=Item)
+T_co = TypeVar("T_co", bound=Item, covariant=True)
+
+MAX_TRANSACTION_WRITES = 100
+_BATCH_WRITES = 25
+_OPERATIONS = {"Put": "put_item", "Update": "update_item", "Delete": "delete_item"}
+
+
+class Write(NamedTuple, Generic[T_co]):
+    action: str
+    key: Key[T_co]
+    parameters: dict[str, Any]
+
+
+def present() -> Condition:
+    return Item.pk.exists()
+
+
+def absent() -> Condition:
+    return Item.pk.does_not_exist()
+
+
+def unset(flag: Attribute[bool]) -> Condition:
+    return flag.does_not_exist() | (flag == False)  # noqa: E712 (builds an expression)
+
+
+def equal(attribute: Attribute[Any], value: Any) -> Condition:
+    """Like `attribute == value`, but knows that None and defaults are not stored."""
+    if value is None:
+        return attribute.does_not_exist()
+    condition = attribute == value
+    return condition | attribute.does_not_exist() if value == attribute.default else condition
+
+
+def put(item: T, when: Condition | None = None) -> Write[T]:
+    request = expressions.parameters(ConditionExpression=when)
+    return Write("Put", item.own_key, {**request, "Item": item.to_wire()})
+
+
+def update(key: Key[T], *actions: Action, when: Condition | None) -> Write[T]:
+    """`when` has no default: without a condition, an update creates the item, deleted or not."""
+    request = expressions.parameters(UpdateExpression=Update(*actions), ConditionExpression=when)
+    return Write("Update", key, {**request, "Key": key.to_wire()})
+
+
+def delete(key: Key[T], when: Condition | None = None) -> Write[T]:
+    request = expressions.parameters(ConditionExpression=when)
+    return Write("Delete", key, {**request, "Key": key.to_wire()})
+
+
+def check(key: Key[T], when: Condition) -> Write[T]:
+    request = expressions.parameters(ConditionExpression=when)
+    return Write("ConditionCheck", key, {**request, "Key": key.to_wire()})
+
+
+def commit(*writes: Write[Item]) -> None:
+    """Makes all of the writes or none. Raises ConditionFailed, with the positions that failed."""
+    if len(writes) == 1 and writes[0].action in _OPERATIONS:
+        call(_OPERATIONS[writes[0].action], **writes[0].parameters)
+    elif writes:
+        call(
+            "transact_write_items",
+            TransactItems=[{write.action: write.parameters} for write in writes],
+            # One token for all attempts, so a retry after a timeout is not applied twice.
+            ClientRequestToken=str(uuid.uuid4()),
+        )
+
+
+def try_commit(*writes: Write[Item]) -> bool:
+    try:
+        commit(*writes)
+    except ConditionFailed:
+        return False
+    return True
+
+
+def apply(change: Write[T]) -> T:
+    """Commits one update, and returns the item as it then stands."""
+    response = call("update_item", **change.parameters, ReturnValues="ALL_NEW")
+    return change.key.model.from_wire(response["Attributes"])
+
+
+def clear(key: Key[Item], *attributes: Attribute[Any]) -> None:
+    """Removes attributes from an item, and the item itself when it holds nothing else."""
+    cleared = {"pk", "sk", *(attribute.attr_name for attribute in attributes)}
+    others = (other for name, other in key.model.get_attributes().items() if name not in cleared)
+    if not try_commit(delete(key, reduce(and_, (other.does_not_exist() for other in others)))):
+        try_commit(update(key, *(attribute.remove() for attribute in attributes), when=present()))
+
+
+def put_many(items: Iterable[Item]) -> None:
+    """Unconditional, and not atomic."""
+    _write_many({item.own_key: {"PutRequest": {"Item": item.to_wire()}} for item in items})
+
+
+def delete_many(keys: Iterable[Key[Item]]) -> None:
+    """Unconditional, and not atomic."""
+    _write_many({key: {"DeleteRequest": {"Key": key.to_wire()}} for key in keys})
+
+
+def _write_many(requests: dict[Key[Item], Any]) -> None:
+    each(_write_batch, chunks(list(requests.values()), _BATCH_WRITES))
+
+
+def _write_batch(requests: Sequence[Any]) -> None:
+    table, waiting = resource("table"), current_patience()
+    for attempt in count():
+        began = clock.now()
+        response = call("batch_write_item", RequestItems={table: requests})
+        left = {_key_of(echo) for echo in response.get("UnprocessedItems", {}).get(table, ())}
+        # The requests as sent, since the echoed ones have their binary values in base64.
+        if not (requests := [request for request in requests if _key_of(request) in left]):
+            return
+        waiting.back_off(attempt, began)
+
+
+def _key_of(request: Any) -> tuple[str, str]:
+    put_request = request.get("PutRequest")
+    wire = put_request["Item"] if put_request else request["DeleteRequest"]["Key"]
+    return wire["pk"]["S"], wire["sk"]["S"]

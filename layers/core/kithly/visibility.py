@@ -1,0 +1,76 @@
+"""Who sees what. Every read passes through here, and nothing here reads the store."""
+
+from kithly.communities.items import MEMBERS, MODERATORS
+from kithly.posts.items import Post
+from kithly.scene import Scene
+
+
+def is_active(scene: Scene, user_id: str) -> bool:
+    profile = scene.profile(user_id)
+    return profile is not None and not profile.deleted and not profile.suspended
+
+
+def can_see_user(scene: Scene, user_id: str) -> bool:
+    profile = scene.profile(user_id)
+    if profile is None or profile.deleted:
+        return False
+    hidden = profile.suspended or scene.pair(user_id).blocked
+    return not hidden or scene.viewer.is_admin()
+
+
+def can_see_connections(scene: Scene, user_id: str) -> bool:
+    """Whom a user follows, is followed by and is friends with."""
+    return can_see_user(scene, user_id) and (
+        _is_open_to_viewer(scene, user_id) or scene.viewer.is_admin()
+    )
+
+
+def can_moderate(scene: Scene, community_id: str | None) -> bool:
+    is_moderator = community_id is not None and scene.role(community_id) in MODERATORS
+    return is_moderator or scene.viewer.is_admin()
+
+
+def can_read_community(scene: Scene, community_id: str) -> bool:
+    """Its posts and members. That a private community exists is no secret."""
+    community = scene.community(community_id)
+    if community is None or community.deleted:
+        return False
+    return not community.private or scene.role(community_id) in MEMBERS or scene.viewer.is_admin()
+
+
+def can_see_post(scene: Scene, post_id: str) -> bool:
+    post = scene.post(post_id)
+    if post is None or post.deleted or not _can_see_author(scene, post):
+        return False
+    is_own = post.author_id == scene.viewer.id
+    if post.removed and not is_own and not can_moderate(scene, post.community_id):
+        return False
+    if post.root_id:
+        return can_see_post(scene, post.root_id)
+    if post.community_id:
+        return can_read_community(scene, post.community_id)
+    return is_own or _is_in_audience(scene, post) or scene.viewer.is_admin()
+
+
+def is_muted(scene: Scene, user_id: str) -> bool:
+    """A mute hides nothing: it only clears the viewer's feeds and notifications."""
+    return scene.pair(user_id).muting
+
+
+def _is_open_to_viewer(scene: Scene, user_id: str) -> bool:
+    profile = scene.profile(user_id)
+    is_public = profile is not None and not profile.private
+    return is_public or user_id == scene.viewer.id or scene.pair(user_id).following
+
+
+def _can_see_author(scene: Scene, post: Post) -> bool:
+    if can_see_user(scene, post.author_id):
+        return True
+    # Blocking the moderators must not put anyone beyond moderation.
+    return is_active(scene, post.author_id) and can_moderate(scene, post.community_id)
+
+
+def _is_in_audience(scene: Scene, post: Post) -> bool:
+    pair = scene.pair(post.author_id)
+    chosen = {"public": True, "followers": pair.following, "friends": pair.friend}
+    return chosen[post.visibility] and _is_open_to_viewer(scene, post.author_id)
