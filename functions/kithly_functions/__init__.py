@@ -1,0 +1,1 @@
+"""Lambda entry points. Each module with a `handler` is one function."""
