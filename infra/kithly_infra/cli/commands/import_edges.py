@@ -1,0 +1,46 @@
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from kithly_infra.cli.app import DEFAULT_DATA, DataOption, Failure, StageOption, app
+
+imports = typer.Typer(help="Load data from a file.", no_args_is_help=True)
+app.add_typer(imports, name="import")
+
+
+@imports.command()
+def edges(
+    file: Annotated[Path, typer.Argument(help="Two labels a line: who follows, and whom.")],
+    kind: Annotated[Literal["follows"], typer.Option("--as")] = "follows",
+    undirected: Annotated[bool, typer.Option("--undirected", help="Follow both ways.")] = False,
+    delimiter: Annotated[
+        Literal["space", "tab", ",", ";", "|"] | None,
+        typer.Option(help="Needed only where the file leaves it in doubt."),
+    ] = None,
+    header_rows: Annotated[
+        int | None,
+        typer.Option(min=0, help="Skip this many rows, and take every other label as it is."),
+    ] = None,
+    data: DataOption = DEFAULT_DATA,
+    stage: StageOption = None,
+) -> None:
+    """Load an edge list. Labels are external ids; unknown ones become users. Safe to repeat."""
+    from kithly_infra.cli.target import connected
+    from kithly_infra.importing import edge_list, follows, users
+
+    try:
+        parsed = edge_list.read(file, delimiter, header_rows)
+        planned = follows.plan(parsed.edges, undirected)
+    except edge_list.Unreadable as reason:
+        raise Failure(f"{file}: {reason} Nothing was imported.") from None
+    for row in parsed.headings:
+        typer.echo(f"Line {row.line} is taken as a title or header.", err=True)
+    with connected(data, stage, create=True) as target:
+        user_ids, new_users = users.ensure(label for edge in planned for label in edge)
+        outcomes = follows.write(planned, user_ids, target.catch_up)
+    typer.echo(
+        f"Imported {outcomes['new']:,} {kind} and {new_users:,} new users. Skipped:"
+        f" {outcomes['present']:,} already there, {parsed.repeats:,} repeats,"
+        f" {parsed.self_loops:,} self-loops, {outcomes['barred']:,} blocked or deleted."
+    )

@@ -1,0 +1,38 @@
+import secrets
+from typing import Annotated
+
+import typer
+
+from kithly_infra.cli.app import DEFAULT_DATA, DataOption, Failure, app
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    empty: Annotated[bool, typer.Option("--empty", help="Seed no demo data.")] = False,
+    data: DataOption = DEFAULT_DATA,
+) -> None:
+    """Run the whole backend on loopback."""
+    from kithly.accounts import lookup, sessions
+    from kithly.logs import logger
+    from kithly_infra.cli.target import held
+    from kithly_infra.local import folder, server
+    from kithly_infra.local.demo import seeding
+
+    try:
+        listener = server.listen(port)
+    except OSError as error:
+        raise Failure(f"Cannot listen on port {port}: {error.strerror}") from None
+    with listener, held(data) as runtime:
+        running = folder.RunningServer(server.url_of(listener), secrets.token_hex(16))
+        logger.setLevel("WARNING")
+        lines = [f"Kithly is serving {data} at {running.url}", f"API docs: {running.url}/docs"]
+        if runtime.journal.is_new and not empty:
+            seeding.seed(runtime)
+        if reader_id := lookup.user_id(seeding.READER):
+            bearer = f"Authorization: Bearer {sessions.access_token(reader_id)}"
+            lines += ["The demo's home feed:", f"curl -H '{bearer}' {running.url}/v1/feeds/home"]
+        logger.setLevel("INFO")
+        folder.announce(data, running)
+        typer.echo("\n".join(lines))
+        server.run(runtime, listener, running.key)

@@ -1,0 +1,28 @@
+from typing import Annotated
+
+import typer
+
+from kithly_infra.cli.app import DEFAULT_DATA, DataOption, Failure, StageOption, app
+
+
+@app.command()
+def token(
+    users: Annotated[list[str], typer.Argument(help="Ids, @usernames or ext:<external id>s.")],
+    data: DataOption = DEFAULT_DATA,
+    stage: StageOption = None,
+) -> None:
+    """Print an access token for each user, one a line."""
+    from kithly import store
+    from kithly.accounts import lookup, sessions
+    from kithly.accounts.items import Profile
+    from kithly_infra.cli.target import connected
+
+    with connected(data, stage):
+        user_ids = lookup.user_ids(users)
+        profiles = store.get_many(map(Profile.key, user_ids.values())).values()
+        living = {profile.id for profile in profiles if not profile.deleted}
+        if unknown := [user for user in users if user_ids.get(user) not in living]:
+            raise Failure(
+                f"No such user: {unknown[0]}. Give an id, @username or ext:<external id>."
+            )
+        typer.echo("\n".join(sessions.access_token(user_ids[user]) for user in users))

@@ -1,0 +1,83 @@
+"""Points the product's own code at a data folder, the server that holds it, or a deployed stage."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from botocore.exceptions import BotoCoreError, ClientError
+from pydantic import ValidationError
+
+from kithly import aws
+from kithly.logs import logger
+from kithly.settings import PREFIX, resource_variable, settings
+from kithly_infra.cli.app import Failure
+from kithly_infra.outputs import RESOURCE_OUTPUT, stack_name
+
+if TYPE_CHECKING:
+    from kithly_infra.local.runtime import Runtime
+
+
+class Target(NamedTuple):
+    catch_up: Callable[[], None] = lambda: None
+    """Runs the workers, where no server or deployment is there to do it."""
+
+
+@contextmanager
+def connected(data: Path, stage: str | None, *, create: bool = False) -> Iterator[Target]:
+    logger.setLevel("WARNING")
+    if stage:
+        _connect_to_stage(stage)
+        yield Target()
+        return
+    from kithly_infra.local import cloud, folder, relay, runtime
+
+    if not create and not data.is_dir():
+        raise Failure(f"There is no data folder at {data}. `kithly serve` makes one.")
+    with ExitStack() as stack:
+        try:
+            target = Target(stack.enter_context(held(data)).pump.drain)
+        except Failure as failure:
+            server = isinstance(failure.__cause__, folder.InUse) and folder.running_server(data)
+            if not server:
+                raise
+            runtime.name_resources()
+            cloud.connect(relay.transport_to(server))
+            target = Target()
+        yield target
+
+
+@contextmanager
+def held(data: Path) -> Iterator["Runtime"]:
+    from kithly_infra.local import folder, journal
+
+    _check_settings()
+    with ExitStack() as stack:
+        try:
+            runtime = stack.enter_context(folder.opened(data))
+        except (folder.InUse, journal.NewerFormat, OSError) as reason:
+            raise Failure(reason) from reason
+        yield runtime
+
+
+def _check_settings() -> None:
+    try:
+        settings()
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        name = PREFIX + "_".join(map(str, error["loc"])).upper()
+        raise Failure(f"{name}: {error['msg']}") from None
+
+
+def _connect_to_stage(stage: str) -> None:
+    try:
+        (stack,) = aws.client("cloudformation").describe_stacks(StackName=stack_name(stage))[
+            "Stacks"
+        ]
+    except (BotoCoreError, ClientError) as error:
+        raise Failure(f"Cannot read the stack {stack_name(stage)}: {error}") from None
+    for output in stack["Outputs"]:
+        if (description := output.get("Description", "")).startswith(RESOURCE_OUTPUT):
+            name = description.removeprefix(RESOURCE_OUTPUT)
+            os.environ[resource_variable(name)] = output["OutputValue"]

@@ -1,0 +1,1 @@
+"""`kithly import edges`: reading the file, then making its users and their follows."""

@@ -1,0 +1,1 @@
+"""The local runtime: the real handlers, given real events, on an emulated account."""

@@ -1,0 +1,62 @@
+"""Work that is waiting: the stream's records and every queue's messages."""
+
+import threading
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+from kithly import clock
+from kithly_infra.local.journal import Journal
+
+STREAM = "stream"
+DEAD = "-dead"
+"""The suffix of a dead-letter queue's name."""
+
+
+@dataclass
+class Parcel:
+    id: int
+    queue: str
+    body: str
+    due_at: int = 0
+    receives: int = 0
+
+
+class Backlog:
+    def __init__(self, journal: Journal) -> None:
+        self.arrived = threading.Event()
+        self._journal = journal
+        self._queues: dict[str, OrderedDict[int, Parcel]] = defaultdict(OrderedDict)
+        for parcel in (Parcel(*row) for row in journal.parcels()):
+            self._queues[parcel.queue][parcel.id] = parcel
+
+    def add(self, queue: str, bodies: Iterable[str], due_at: int = 0) -> list[Parcel]:
+        with self._journal.atomically():
+            ids = [(self._journal.add_parcel(queue, body), body) for body in bodies]
+            parcels = [Parcel(parcel_id, queue, body, due_at) for parcel_id, body in ids]
+            self._queues[queue].update((parcel.id, parcel) for parcel in parcels)
+        self.arrived.set()
+        return parcels
+
+    def due(self, queue: str, at_most: int | None = None) -> list[Parcel]:
+        """Oldest first. A parcel stays until it is removed, so a crash loses nothing."""
+        now = clock.now()
+        with self._journal.atomically():
+            due = (parcel for parcel in self._queues[queue].values() if parcel.due_at <= now)
+            return list(islice(due, at_most))
+
+    def remove(self, parcels: Iterable[Parcel]) -> None:
+        with self._journal.atomically():
+            ids = [each.id for each in parcels if self._queues[each.queue].pop(each.id, None)]
+            self._journal.remove_parcels(ids)
+
+    def move(self, parcel: Parcel, queue: str) -> None:
+        with self._journal.atomically():
+            self.add(queue, [parcel.body])
+            self.remove([parcel])
+
+    def dead_letters(self) -> list[Parcel]:
+        return [
+            each for name in list(self._queues) if name.endswith(DEAD) for each in self.due(name)
+        ]

@@ -1,0 +1,49 @@
+"""One call from the product to AWS, as the local runtime sees it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+from botocore.awsrequest import AWSResponse
+
+Json = dict[str, Any]
+
+
+@dataclass
+class Call:
+    service: str
+    operation: str
+    parameters: Json
+    """The body, for services that speak JSON. Binary values are in base64."""
+    request: Any = None
+    """botocore's prepared request."""
+    function: str | None = None
+    """The module of the running function; None for an operator."""
+    read_units: float = 0
+    write_units: float = 0
+
+
+class Need(NamedTuple):
+    """What IAM would ask of the caller."""
+
+    action: str
+    resource: str
+    key: str = ""
+
+
+@dataclass
+class AwsError(Exception):
+    code: str
+    message: str = ""
+    status: int = 400
+    details: Json = field(default_factory=dict)
+
+
+def refusal(message: str) -> AwsError:
+    return AwsError("ValidationException", message)
+
+
+class Service(Protocol):
+    def needs(self, call: Call) -> Iterable[Need]: ...
+
+    def answer(self, call: Call) -> Json | AWSResponse: ...

@@ -1,0 +1,104 @@
+"""The botocore hook that answers every AWS call in this process, so that none reaches a network."""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
+from functools import cache, partial
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from botocore.awsrequest import AWSResponse
+from urllib3 import HTTPResponse
+
+from kithly import aws
+from kithly.runtime.access import Grant
+from kithly_infra.local.calls import AwsError, Call, Json, Service
+from kithly_infra.local.meter import Meter
+
+REGION = "us-east-1"
+ACCOUNT = "123456789012"
+
+Answer = Json | AWSResponse
+Interceptor = Callable[[Call, Callable[[], Answer]], Answer]
+"""Wraps a call, to fail it, delay it or run something else in the middle of a request."""
+Transport = Callable[[str, str, Any], AWSResponse]
+
+_transport: list[Transport] = []
+
+
+class Running(NamedTuple):
+    grants: Iterable[Grant]
+    meter: Meter
+
+
+running: ContextVar[Running | None] = ContextVar("running", default=None)
+
+
+class Cloud:
+    def __init__(self, services: Mapping[str, Service]) -> None:
+        self.services = services
+        self.interceptors: list[Interceptor] = []
+        self.violations: list[str] = []
+        """Calls that AWS would have refused, whether or not the caller swallowed the error."""
+
+    def send(self, service: str, operation: str, request: Any) -> AWSResponse:
+        speaks_json = "X-Amz-Target" in request.headers
+        call = Call(service, operation, json.loads(request.body) if speaks_json else {}, request)
+        try:
+            answer = self._answer(call)
+        except AwsError as error:
+            if error.code in ("AccessDeniedException", "ValidationException"):
+                self.violations.append(f"{call.function}: {operation}: {error.message}")
+            body = {"__type": error.code, "message": error.message, **error.details}
+            return response(error.status, {}, json.dumps(body).encode())
+        if isinstance(answer, AWSResponse):
+            return answer
+        return response(200, {}, json.dumps(answer).encode())
+
+    def _answer(self, call: Call) -> Answer:
+        service = self.services[call.service]
+        if function := running.get():
+            call.function = function.meter.usage.function
+            function.meter.record(call)
+            for need in set(service.needs(call)):
+                if not any(grant.allows(*need) for grant in function.grants):
+                    raise AwsError("AccessDeniedException", f"undeclared: {need}")
+        proceed: Callable[[], Answer] = partial(service.answer, call)
+        for interceptor in self.interceptors:
+            proceed = partial(interceptor, call, proceed)
+        return proceed()
+
+
+def response(status: int, headers: Mapping[str, str], body: bytes) -> AWSResponse:
+    raw = HTTPResponse(BytesIO(body), preload_content=False, enforce_content_length=False)
+    return AWSResponse("", status, headers, raw)
+
+
+def connect(transport: Transport) -> None:
+    """From now on, the product's AWS calls go to `transport`, with dummy credentials."""
+    _install_hook()
+    _transport[:] = [transport]
+    aws.secret.cache_clear()
+
+
+@cache
+def _install_hook() -> None:
+    for name in [name for name in os.environ if name.startswith("AWS_")]:
+        del os.environ[name]
+    os.environ.update(
+        AWS_ACCESS_KEY_ID="local",
+        AWS_SECRET_ACCESS_KEY="local",
+        AWS_DEFAULT_REGION=REGION,
+        AWS_CONFIG_FILE=os.devnull,
+        AWS_SHARED_CREDENTIALS_FILE=os.devnull,
+        AWS_EC2_METADATA_DISABLED="true",
+    )
+    aws.session.cache_clear()
+    aws.client.cache_clear()
+    aws.session().register("before-send", _intercept)
+
+
+def _intercept(event_name: str, request: Any, **_: Any) -> AWSResponse:
+    service, operation = event_name.split(".")[1:]
+    return _transport[0](service.replace("-", ""), operation, request)

@@ -1,0 +1,89 @@
+"""The whole backend in one process. `kithly serve` and the tests both run this."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from contextvars import Context
+from functools import cache
+from pathlib import Path
+
+from kithly import parallel
+from kithly.http import signing
+from kithly.runtime.function import Event, Function
+from kithly.runtime.router import Router
+from kithly.settings import resource_variable
+from kithly.store import cache as item_cache
+from kithly_functions import catalog
+from kithly_infra.local import cloud, events
+from kithly_infra.local.backlog import STREAM, Backlog
+from kithly_infra.local.gateway import Gateway, HttpRequest
+from kithly_infra.local.journal import Journal
+from kithly_infra.local.meter import Meter, Usage
+from kithly_infra.local.pump import Pump
+from kithly_infra.local.services.dynamodb import DynamoDB
+from kithly_infra.local.services.secrets import Secrets
+from kithly_infra.local.services.sqs import Sqs
+from kithly_infra.local.table.storage import Edit, Storage
+
+functions = cache(catalog.functions)
+
+
+class Runtime:
+    """One at a time in a process, since the product's AWS clients are the process's."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
+        self.functions: dict[str, Function] = dict(functions())
+        self.observers: list[Callable[[Usage], None]] = []
+        self.journal = Journal(folder / "kithly.sqlite3" if folder else None)
+        self.backlog = Backlog(self.journal)
+        self.table = DynamoDB(Storage(self.journal.items(), self._record))
+        self.gateway = Gateway(self.functions)
+        self.pump = Pump(self.backlog, self.functions, self.invoke)
+        self.secrets = {f"secret-{signing.SECRET_NAME}": self.journal.secret(signing.SECRET_NAME)}
+        self.cloud = cloud.Cloud(
+            {
+                "dynamodb": self.table,
+                "sqs": Sqs(self.backlog),
+                "secretsmanager": Secrets(self.secrets),
+            }
+        )
+        (router,) = (each for each in self.functions.values() if isinstance(each, Router))
+        self._streamed = tuple(router.sort_key_prefixes)
+        self._caches: dict[tuple[str, int], item_cache.Entries] = defaultdict(dict)
+        name_resources()
+        cloud.connect(self.cloud.send)
+
+    def request(self, request: HttpRequest, container: int = 0) -> Event:
+        return self.invoke(*self.gateway.route(request), container)
+
+    def invoke(self, name: str, event: Event, container: int = 0) -> Event:
+        """Runs a function with its own permissions. Each container has a cache of its own."""
+        function, meter = self.functions[name], Meter(name)
+
+        def run() -> Event:
+            cloud.running.set(cloud.Running(function.grants, meter))
+            parallel.executor.set(meter)
+            item_cache.entries.set(self._caches[name, container])
+            return function(event)
+
+        try:
+            return Context().run(run)
+        finally:
+            for observe in self.observers:
+                observe(meter.usage)
+
+    def _record(self, edits: list[Edit]) -> None:
+        streamed = (edit for edit in edits if edit.address[1].startswith(self._streamed))
+        with self.journal.atomically():
+            self.journal.save(edits)
+            if records := list(map(events.stream_record, streamed)):
+                self.backlog.add(STREAM, records)
+
+
+def name_resources() -> None:
+    """Locally, each resource goes by the name that it is declared under."""
+    for function in functions().values():
+        os.environ.update(
+            {resource_variable(each.resource): each.resource for each in function.grants}
+        )

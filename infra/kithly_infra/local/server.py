@@ -1,0 +1,88 @@
+"""Puts the local runtime on a loopback socket, with the pump running behind it."""
+
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Mount, request_response
+
+from kithly import clock
+from kithly.http.request import MAX_BODY_BYTES
+from kithly_infra.local import relay
+from kithly_infra.local.gateway import HttpRequest
+from kithly_infra.local.runtime import Runtime
+
+HOST = "127.0.0.1"
+
+
+def listen(port: int) -> socket.socket:
+    """Port 0 takes any free one."""
+    listener = socket.create_server((HOST, port))
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def url_of(listener: socket.socket) -> str:
+    return f"http://{HOST}:{listener.getsockname()[1]}"
+
+
+def application(runtime: Runtime, relay_key: str) -> Starlette:
+    async def api(request: Request) -> Response:
+        target = request.scope["raw_path"] + b"?" + request.scope["query_string"]
+        asked = HttpRequest(
+            request.method, target.decode("latin-1"), dict(request.headers), await _body(request)
+        )
+        answer = await run_in_threadpool(runtime.request, asked)
+        return Response(answer.get("body"), answer["statusCode"], answer["headers"])
+
+    routes = [relay.route(runtime.cloud, relay_key), Mount("", request_response(api))]
+    return Starlette(routes=routes)
+
+
+def run(runtime: Runtime, listener: socket.socket, relay_key: str) -> None:
+    """Serves until interrupted."""
+    config = uvicorn.Config(
+        application(runtime, relay_key), log_level="warning", timeout_graceful_shutdown=2
+    )
+    with pumping(runtime), suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+@contextmanager
+def pumping(runtime: Runtime) -> Iterator[None]:
+    stopping = threading.Event()
+    runtime.pump.retry_delay = clock.SECOND
+
+    def pump() -> None:
+        expire_at = 0
+        while not stopping.is_set():
+            if clock.now() > expire_at:
+                runtime.table.remove_expired()
+                expire_at = clock.now() + clock.HOUR
+            runtime.backlog.arrived.clear()
+            if not runtime.pump.step_all():
+                runtime.backlog.arrived.wait(0.5)
+
+    thread = threading.Thread(target=pump, name="pump", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        runtime.backlog.arrived.set()
+        thread.join()
+
+
+async def _body(request: Request) -> bytes:
+    """Keeps just enough of an oversized body for the function to refuse it."""
+    body = bytearray()
+    async for chunk in request.stream():
+        if len(body) <= MAX_BODY_BYTES:
+            body += chunk
+    return bytes(body)
