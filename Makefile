@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LAYER_PINS := infra/kithly_infra/cdk/pins.txt
+export JSII_SILENCE_WARNING_DEPRECATED_NODE_VERSION := 1
 
 .PHONY: install run test lint synth pins
 
@@ -25,6 +26,7 @@ lint: install
 	$(BIN)/lint-imports
 
 synth: install
+	rm -rf cdk.out
 	CDK_OUTDIR=cdk.out $(BIN)/python -m kithly_infra.cdk.app
 
 # Run after changing a dependency. The layers are built from the same versions as the tests.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from functools import cache, partial
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from botocore.awsrequest import AWSResponse
 from urllib3 import HTTPResponse
@@ -19,7 +19,7 @@ from kithly_infra.local.meter import Meter
 REGION = "us-east-1"
 ACCOUNT = "123456789012"
 
-Answer = Json | AWSResponse
+Answer: TypeAlias = Json | AWSResponse
 Interceptor = Callable[[Call, Callable[[], Answer]], Answer]
 """Wraps a call, to fail it, delay it or run something else in the middle of a request."""
 Transport = Callable[[str, str, Any], AWSResponse]

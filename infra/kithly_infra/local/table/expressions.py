@@ -4,7 +4,9 @@ Left to itself, moto copies the whole table for each transaction and walks it fo
 """
 
 import json
+import re
 from collections.abc import Callable
+from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any
 
@@ -12,7 +14,7 @@ from moto.dynamodb.comparisons import get_filter_expression
 from moto.dynamodb.models.dynamo_type import DynamoType, Item
 from moto.dynamodb.models.table import Table
 from moto.dynamodb.parsing.executors import UpdateExpressionExecutor
-from moto.dynamodb.parsing.expressions import UpdateExpressionParser
+from moto.dynamodb.parsing.expressions import UpdateExpressionParser  # type: ignore[attr-defined]
 from moto.dynamodb.parsing.key_condition_expression import parse_expression
 from moto.dynamodb.parsing.validators import UpdateExpressionValidator
 
@@ -25,6 +27,7 @@ KEY_SCHEMA = [
 ]
 KEY_TYPES = [{"AttributeName": name, "AttributeType": "S"} for name in ("pk", "sk")]
 
+_ONLY_ADDS = re.compile(r"ADD #\d+ :\d+(, #\d+ :\d+)*")
 _parse_update: Callable[[str], Any] = lru_cache(1024)(UpdateExpressionParser.make)
 
 
@@ -38,6 +41,8 @@ def holds(parameter: str, request: Json, item: Wire | None) -> bool:
 
 def updated(request: Json, item: Wire | None) -> Wire:
     names, values = _placeholders(request)
+    if _ONLY_ADDS.fullmatch(request["UpdateExpression"]) and all("N" in v for v in values.values()):
+        return _counted(request, item or request["Key"])
     subject = _as_moto(item or request["Key"])
     tree = _parse_update(request["UpdateExpression"])
     actions = UpdateExpressionValidator(tree, names, values, subject, _schema()).validate()
@@ -54,6 +59,15 @@ def key_range(request: Json) -> tuple[str, str, str]:
         condition, values, names, KEY_SCHEMA
     )
     return partition["S"], low["S"], high["S"]
+
+
+def _counted(request: Json, item: Wire) -> Wire:
+    """Moving counts is most of a large import, and moto takes a millisecond over each."""
+    (names, values), result = _placeholders(request), dict(item)
+    for alias, step in map(str.split, request["UpdateExpression"][4:].split(",")):
+        total = Decimal(item.get(names[alias], {"N": 0})["N"]) + Decimal(values[step]["N"])
+        result[names[alias]] = {"N": str(total)}
+    return result
 
 
 def _placeholders(request: Json) -> tuple[Json, Json]:
@@ -75,4 +89,4 @@ def _as_moto(wire: Wire) -> Item:
 
 @cache
 def _schema() -> Table:
-    return Table("schema", "", "us-east-1", KEY_SCHEMA, KEY_TYPES)
+    return Table("schema", "", "us-east-1", KEY_SCHEMA, KEY_TYPES)  # type: ignore[abstract]

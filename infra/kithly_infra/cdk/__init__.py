@@ -1,0 +1,1 @@
+"""The CDK app, derived from the functions' declarations."""

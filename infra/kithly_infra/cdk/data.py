@@ -1,0 +1,50 @@
+"""All that must outlive the stack: the table, the bucket and the signing secret."""
+
+from aws_cdk import Duration, NestedStack, RemovalPolicy
+from aws_cdk import aws_dynamodb as dynamodb
+from aws_cdk import aws_s3 as s3
+from aws_cdk import aws_secretsmanager as secretsmanager
+from constructs import Construct
+
+from kithly.http import signing
+from kithly_infra.cdk.resources import Resource
+
+
+class DataStack(NestedStack):
+    """Changing a construct id here replaces the resource, and leaves its data behind."""
+
+    def __init__(self, scope: Construct) -> None:
+        super().__init__(scope, "Data")
+        self.table = dynamodb.TableV2(
+            self,
+            "Table",
+            partition_key=dynamodb.Attribute(name="pk", type=dynamodb.AttributeType.STRING),
+            sort_key=dynamodb.Attribute(name="sk", type=dynamodb.AttributeType.STRING),
+            time_to_live_attribute="expires_at",
+            dynamo_stream=dynamodb.StreamViewType.NEW_AND_OLD_IMAGES,
+            removal_policy=RemovalPolicy.RETAIN,
+        )
+        self.bucket = s3.Bucket(
+            self,
+            "Bucket",
+            block_public_access=s3.BlockPublicAccess.BLOCK_ALL,
+            enforce_ssl=True,
+            lifecycle_rules=[
+                s3.LifecycleRule(abort_incomplete_multipart_upload_after=Duration.days(1))
+            ],
+            removal_policy=RemovalPolicy.RETAIN,
+        )
+        signing_secret = secretsmanager.Secret(
+            self,
+            "SigningSecret",
+            generate_secret_string=secretsmanager.SecretStringGenerator(
+                password_length=64, exclude_punctuation=True
+            ),
+            removal_policy=RemovalPolicy.RETAIN,
+        )
+        secret_arn = signing_secret.secret_arn
+        self.resources = {
+            "table": Resource(self.table.table_name, self.table.table_arn),
+            "bucket": Resource(self.bucket.bucket_name, self.bucket.bucket_arn),
+            f"secret-{signing.SECRET_NAME}": Resource(secret_arn, secret_arn),
+        }

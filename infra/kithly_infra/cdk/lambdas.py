@@ -1,0 +1,91 @@
+"""Makes the Lambda function, role and log group for a declaration."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from aws_cdk import Annotations, Duration, RemovalPolicy
+from aws_cdk import aws_iam as iam
+from aws_cdk import aws_lambda as lambda_
+from aws_cdk import aws_logs as logs
+from constructs import Construct
+
+import kithly
+import kithly_functions
+from kithly.runtime.function import Function
+from kithly.settings import Settings, resource_variable
+from kithly_infra.cdk import assets
+from kithly_infra.cdk.resources import Resource, statement
+
+
+class Lambdas(Construct):
+    """Holds the layers that the functions share."""
+
+    def __init__(
+        self,
+        scope: Construct,
+        resources: Mapping[str, Resource],
+        settings: Settings,
+        platform: assets.Platform,
+    ) -> None:
+        super().__init__(scope, "Layers")
+        if assets.find_python(platform.python) is None:
+            Annotations.of(self).add_warning_v2(
+                "kithly:no-bytecode",
+                f"No Python {platform.python} was found to make bytecode, so cold starts will take"
+                " more than twice as long. Install one, and synthesize again.",
+            )
+        self._resources = resources
+        self._environment = settings.as_environment()
+        self._runtime = lambda_.Runtime(f"python{platform.python}", lambda_.RuntimeFamily.PYTHON)
+        is_arm = platform.machine == "aarch64"
+        self._architecture = lambda_.Architecture.ARM_64 if is_arm else lambda_.Architecture.X86_64
+        self._entry_points = assets.package(kithly_functions, platform)
+        folders = {name: assets.libraries(name, platform) for name in assets.LIBRARIES}
+        folders["kithly"] = assets.package(kithly, platform, under="python")
+        self._layers = {
+            name: lambda_.LayerVersion(self, name, code=_code(folder), description=f"Kithly {name}")
+            for name, folder in folders.items()
+        }
+
+    def create(self, scope: Construct, module: str, declared: Function) -> lambda_.Function:
+        scope = Construct(scope, module.rpartition(".")[2])
+        log_group = logs.LogGroup(
+            scope,
+            "Logs",
+            retention=logs.RetentionDays.ONE_MONTH,
+            removal_policy=RemovalPolicy.DESTROY,
+        )
+        write_logs = iam.PolicyStatement(
+            actions=["logs:CreateLogStream", "logs:PutLogEvents"],
+            resources=[log_group.log_group_arn],
+        )
+        granted = [statement(grant, self._resources) for grant in declared.grants]
+        role = iam.Role(
+            scope,
+            "Role",
+            assumed_by=iam.ServicePrincipal("lambda.amazonaws.com"),
+            inline_policies={"declared": iam.PolicyDocument(statements=[write_logs, *granted])},
+        )
+        addresses = {
+            resource_variable(grant.resource): self._resources[grant.resource].value
+            for grant in declared.grants
+        }
+        return lambda_.Function(
+            scope,
+            "Function",
+            description=module,
+            handler=f"{module}.handler",
+            code=_code(self._entry_points),
+            layers=[self._layers[name] for name in ("core", "kithly", *declared.layers)],
+            runtime=self._runtime,
+            architecture=self._architecture,
+            memory_size=declared.memory_mb,
+            timeout=Duration.seconds(declared.timeout_seconds),
+            environment=self._environment | addresses,
+            role=role,
+            log_group=log_group,
+        )
+
+
+def _code(folder: Path) -> lambda_.Code:
+    return lambda_.Code.from_asset(str(folder), asset_hash=folder.name)
