@@ -25,6 +25,4 @@ def statement(grant: Grant, resources: Mapping[str, Resource]) -> iam.PolicyStat
         for operator, prefixes in limits.items()
         if prefixes
     }
-    return iam.PolicyStatement(
-        actions=actions, resources=[arn], conditions=conditions or None
-    )
+    return iam.PolicyStatement(actions=actions, resources=[arn], conditions=conditions or None)

@@ -41,7 +41,7 @@ class HomeFeed:
         self._scene = Scene(request.viewer.without_powers())
         self._pairs: list[Pair] | None = None
         self._rebuilt: Run | None = None
-        self._state = self._ready_state()
+        self._state = self._read_state()
 
     def read(self, before: str, limit: int) -> tuple[list[PostView], str]:
         """Up to `limit` posts, and the id to go on before: empty at the end of the feed."""
@@ -50,33 +50,27 @@ class HomeFeed:
         wanted = [entry for entry in run.entries if self._is_wanted(entry)]
         return pages.show(self._scene, wanted, as_feed=True), run.floor
 
-    def _ready_state(self) -> FeedState:
+    def _read_state(self) -> FeedState:
         key = FeedState.key(self._reader_id)
+        return store.get(key) or key.new()
+
+    def _rebuild_if_due(self) -> None:
         for _ in range(_MAX_REBUILDS):
-            state = store.get(key) or key.new()
-            if state.ready and leases.is_held(state):
-                return state
+            state = self._state
+            if self._rebuilt or (state.ready and leases.is_held(state)):
+                return
             # A lease that is held but not ready is another request's, which may have died.
             if building := state if leases.is_held(state) else leases.take(state):
                 self._pairs = None
                 self._rebuilt = timelines.rebuild(building, self._every_pair())
-                if self._rebuilt:
-                    return building
+            if not self._rebuilt:
+                self._state = self._read_state()
         raise store.Busy
 
     def _entries(self, before: str, limit: int) -> Run:
-        if self._rebuilt:
-            own, stored, pulled = self._own_posts(before, limit), [self._rebuilt], list[Outbox]()
-        else:
-            own, packed, delivered, pulled, *_ = together(
-                lambda: self._own_posts(before, limit),
-                lambda: timelines.read_packed(self._reader_id),
-                lambda: timelines.read_deliveries(self._reader_id, before, limit),
-                self._pulled_outboxes,
-                self._load_pairs_if_few,
-                lambda: leases.renew_if_due(self._state),
-            )
-            stored = [packed, delivered]
+        own, (stored, pulled) = together(
+            lambda: self._own_posts(before, limit), lambda: self._sources(before, limit)
+        )
         if before <= stored[0].floor:
             everyone = timelines.followed_outboxes(self._every_pair())
             return outboxes.merge_with([own], self._wanted(everyone), before, limit)
@@ -86,6 +80,20 @@ class HomeFeed:
         ]
         wanted = self._wanted(pulled)
         return outboxes.merge_with(runs, wanted, before, limit, held_at=self._started_at)
+
+    def _sources(self, before: str, limit: int) -> tuple[list[Run], list[Outbox]]:
+        """The stored timeline, packed part first, and the outboxes to pull."""
+        self._rebuild_if_due()
+        if self._rebuilt:
+            return [self._rebuilt], []
+        packed, delivered, pulled, *_ = together(
+            lambda: timelines.read_packed(self._reader_id),
+            lambda: timelines.read_deliveries(self._reader_id, before, limit),
+            self._pulled_outboxes,
+            self._load_pairs_if_few,
+            lambda: leases.renew_if_due(self._state),
+        )
+        return [packed, delivered], pulled
 
     def _own_posts(self, before: str, limit: int) -> Run:
         run, posts = outboxes.read_posts(self._reader_id, before, limit)

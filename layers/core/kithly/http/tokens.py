@@ -34,13 +34,12 @@ def issue(kind: Kind, claims: Claims) -> str:
         "rotation": claims.rotation,
         "exp": clock.ttl_after(kind.value),
     }
-    return jwt.encode(payload, signing.key_for(kind.name), _ALGORITHM)
+    return jwt.encode(payload, _key(kind), _ALGORITHM)
 
 
 def verify(kind: Kind, token: str) -> Claims:
-    key = signing.key_for(kind.name)
     try:
-        payload = jwt.decode(token, key, [_ALGORITHM], options={"require": ["exp"]})
+        payload = jwt.decode(token, _key(kind), [_ALGORITHM], options={"require": ["exp"]})
     except jwt.ExpiredSignatureError:
         raise problems.unauthorized("token_expired", "The token has expired.") from None
     except jwt.InvalidTokenError:
@@ -53,3 +52,7 @@ def from_header(authorization: str) -> Claims:
     if scheme.lower() != "bearer":
         raise problems.unauthorized("token_invalid", "Send `Authorization: Bearer <token>`.")
     return verify(Kind.ACCESS, token.strip())
+
+
+def _key(kind: Kind) -> jwt.Key:
+    return jwt.Key.from_secret(signing.key_for(kind.name), _ALGORITHM)
