@@ -17,7 +17,7 @@ run: install
 	$(BIN)/kithly serve
 
 test: install
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(BIN)/pytest -n 2 --dist loadgroup
 
 lint: install
 	$(BIN)/ruff check

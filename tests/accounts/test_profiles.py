@@ -1,0 +1,51 @@
+import pytest
+
+
+def test_a_user_is_found_by_id_username_or_external_id(world):
+    user = world.user("Grace", external_id="crm|7")
+
+    for reference in (user.id, "@gRACE", "ext:crm%7C7"):
+        assert world.visitor.get(f"/v1/users/{reference}")["id"] == user.id
+
+
+@pytest.mark.parametrize("reference", ["@nobody", "0" * 16, "ada", "ext:ada", "ext:", "x" * 3000])
+def test_an_unknown_user_is_not_found(ada, reference):
+    assert ada.attempt("GET", f"/v1/users/{reference}").problem == (404, "not_found")
+
+
+def test_only_its_owner_sees_an_accounts_email(world, ben):
+    alice = world.sign_up("alice")
+
+    assert alice.get("/v1/users/@alice")["email"] == "alice@example.com"
+    for outsider in (ben, world.visitor):
+        assert not {"email", "external_id", "suspended"} & set(
+            outsider.get("/v1/users/@alice").json
+        )
+
+
+def test_a_change_leaves_other_fields_alone(ada):
+    ada.patch("/v1/me", display_name="Ada L.", bio="Engines")
+    ada.patch("/v1/me", bio="Cafe\u0301")
+
+    me = ada.get("/v1/me")
+    assert (me["display_name"], me["bio"]) == ("Ada L.", "Café")
+
+
+def test_a_change_shows_at_once_to_its_owner_and_within_2_s_to_others(world, ada, ben):
+    ben.get("/v1/users/@ada")
+
+    ada.patch("/v1/me", bio="Engines")
+
+    assert ada.get("/v1/users/@ada")["bio"] == "Engines"
+    world.wait(2)
+    assert ben.get("/v1/users/@ada")["bio"] == "Engines"
+
+
+def test_renaming_takes_a_free_name_and_frees_the_old_one(ada, ben):
+    assert ada.attempt("PATCH", "/v1/me", {"username": "BEN"}).problem == (409, "username_taken")
+
+    ada.patch("/v1/me", username="countess")
+    ben.patch("/v1/me", username="ada")
+
+    assert ada.get("/v1/users/@countess")["id"] == ada.id
+    assert ada.get("/v1/users/@ada")["id"] == ben.id

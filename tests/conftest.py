@@ -1,0 +1,53 @@
+import os
+import time
+from datetime import UTC, datetime
+
+import pytest
+import time_machine
+
+from kithly.logs import logger
+from kithly.settings import PREFIX, settings
+from tests.harness.world import World
+
+START = datetime(2030, 1, 7, 12, tzinfo=UTC)
+UNLIMITED = dict.fromkeys(["reads_per_minute", "writes_per_minute", "sign_ins_per_minute"], 10**9)
+
+
+@pytest.fixture(autouse=True)
+def _default_settings(monkeypatch):
+    for name in [name for name in os.environ if name.startswith(PREFIX)]:
+        monkeypatch.delenv(name)
+    logger.setLevel("WARNING")
+    settings.cache_clear()
+
+
+@pytest.fixture
+def world(monkeypatch):
+    """An empty backend with no rate limits, whose clock and workers move only when told to."""
+    with time_machine.travel(START, tick=False) as traveller:
+        world = World(traveller, monkeypatch)
+        monkeypatch.setattr(time, "sleep", traveller.shift)
+        world.configure(**UNLIMITED)
+        yield world
+        assert world.runtime.cloud.violations == []
+        assert world.runtime.backlog.dead_letters() == []
+
+
+@pytest.fixture
+def ada(world):
+    return world.user("ada")
+
+
+@pytest.fixture
+def ben(world):
+    return world.user("ben")
+
+
+@pytest.fixture
+def cleo(world):
+    return world.user("cleo")
+
+
+@pytest.fixture
+def dev(world):
+    return world.user("dev")

@@ -1,0 +1,70 @@
+"""The backend under test, with its clock and its workers."""
+
+import json
+from contextlib import contextmanager
+
+from kithly import store
+from kithly.accounts import profiles
+from kithly.settings import PREFIX, settings
+from kithly_infra.local.runtime import Runtime
+from tests.harness.client import Client
+
+PASSWORD = "correct horse battery"
+
+
+class World:
+    def __init__(self, traveller, monkeypatch):
+        self.runtime = Runtime()
+        self.visitor = Client(self)
+        self._traveller, self._monkeypatch = traveller, monkeypatch
+
+    def configure(self, **values):
+        """Sets settings. None restores a default."""
+        for name, value in values.items():
+            self._monkeypatch.setenv(PREFIX + name.upper(), "" if value is None else str(value))
+        settings.cache_clear()
+
+    def user(self, username, **fields):
+        """An account with no password, which is much quicker to make than one that signs up."""
+        profile = profiles.new_profile(username, **fields)
+        store.commit(*profiles.creation(profile))
+        return Client(self, profile.id)
+
+    def users(self, count, prefix="user"):
+        return [self.user(f"{prefix}_{number}") for number in range(count)]
+
+    def sign_up(self, username, **fields):
+        body = {"username": username, "email": f"{username}@example.com", "password": PASSWORD}
+        return self.signed_in(self.visitor.post("/v1/users", **body | fields))
+
+    def signed_in(self, session):
+        client = Client(self, session["user"]["id"], session["access_token"])
+        client.refresh_token = session["refresh_token"]
+        return client
+
+    def request(self, request, container):
+        self.wait(0.002)  # So that ids made in turn sort in turn.
+        with self.metered() as usages:
+            answer = self.runtime.request(request, container)
+        return answer, usages[-1]
+
+    def wait(self, seconds):
+        self._traveller.shift(seconds)
+
+    def settle(self):
+        """Runs the workers until they are done, and waits until no cache is stale."""
+        self.runtime.pump.drain()
+        self.wait(5)
+
+    @contextmanager
+    def metered(self):
+        """Gives the list of what each invocation in the block used."""
+        usages = []
+        self.runtime.observers.append(observer := lambda usage: usages.append(usage))
+        try:
+            yield usages
+        finally:
+            self.runtime.observers.remove(observer)
+
+    def stored_text(self):
+        return json.dumps(self.runtime.table.items(), ensure_ascii=False)

@@ -1,0 +1,49 @@
+import json
+import sqlite3
+
+import pytest
+
+from kithly_infra.local.journal import NewerFormat
+from kithly_infra.local.runtime import Runtime
+
+
+def test_items_tokens_and_queued_work_outlive_the_process(world, tmp_path):
+    world.runtime = Runtime(tmp_path)
+    ada, ben = world.users(2)
+    ada.follow(ben)
+    world.runtime.pump.drain("stream")
+    post_id = ben.publish()
+
+    world.runtime = Runtime(tmp_path)
+    world.settle()
+
+    assert ada.feed() == [post_id]
+    assert (ben.counts()["followers"], ben.counts()["posts"]) == (1, 1)
+
+
+def test_each_folder_has_a_signing_secret_of_its_own(world, ada):
+    assert ada.token
+    world.runtime = Runtime()
+
+    assert ada.attempt("GET", "/v1/me").problem == (401, "token_invalid")
+
+
+def test_a_folder_from_a_later_release_is_refused(tmp_path):
+    sqlite3.connect(tmp_path / "kithly.sqlite3").execute("PRAGMA user_version = 99")
+
+    with pytest.raises(NewerFormat, match="format 99"):
+        Runtime(tmp_path)
+
+
+def test_a_bad_record_is_set_aside_and_holds_up_no_other(world, ada, ben):
+    backlog = world.runtime.backlog
+    backlog.add("stream", [json.dumps({"eventID": "bad", "dynamodb": {}})])
+    backlog.add("queue-follows", ["not a message"])
+    ada.follow(ben)
+
+    world.settle()
+
+    assert ben.counts()["followers"] == 1
+    dead = backlog.dead_letters()
+    assert sorted(parcel.queue for parcel in dead) == ["queue-follows-dead", "stream-dead"]
+    backlog.remove(dead)
