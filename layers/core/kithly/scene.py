@@ -33,6 +33,12 @@ class Scene:
         self._fresh = fresh
         self._items: dict[Key[Any], Any] = {}
 
+    def as_visitor(self) -> "Scene":
+        """The same items, seen by someone who is signed out."""
+        visitor = Scene(Viewer(None), fresh=self._fresh)
+        visitor._items = self._items
+        return visitor
+
     def get(self, key: Key[T]) -> T | None:
         item: T | None = self._items[key]
         return item

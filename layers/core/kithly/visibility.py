@@ -52,6 +52,11 @@ def can_see_post(scene: Scene, post_id: str) -> bool:
     return is_own or _is_in_audience(scene, post) or scene.viewer.is_admin()
 
 
+def is_public(scene: Scene, post_id: str) -> bool:
+    """Whether everyone can see the post, the signed-out included, whoever the viewer is."""
+    return can_see_post(scene.as_visitor(), post_id)
+
+
 def is_muted(scene: Scene, user_id: str) -> bool:
     """A mute hides nothing: it only clears the viewer's feeds and notifications."""
     return scene.pair(user_id).muting

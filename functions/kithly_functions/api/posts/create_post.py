@@ -1,12 +1,22 @@
+from kithly.http import problems
 from kithly.http.endpoint import endpoint
 from kithly.http.items import IdempotencyClaim
 from kithly.http.request import Request
 from kithly.posts import creating
+from kithly.posts.drafts import NewPost, Place
 from kithly.posts.items import Post, PostBody
 from kithly.posts.views import PostView
 
 
-@endpoint("POST /v1/posts", writes=[Post, PostBody, IdempotencyClaim])
-def handler(request: Request, body: creating.NewPost) -> PostView:
-    """Create a post"""
-    return creating.create_post(request, body)
+@endpoint("POST /v1/posts", refuses=[403, 404], writes=[Post, PostBody, IdempotencyClaim])
+def handler(request: Request, body: NewPost) -> PostView:
+    """Create a post, a community post or a comment"""
+    return creating.create_post(request, body, _place(body), [creating.add_quote])
+
+
+def _place(body: NewPost) -> Place:
+    if body.parent_id is not None:
+        raise problems.not_found("post")
+    if body.community is not None:
+        raise problems.not_found("community")
+    return creating.on_profile

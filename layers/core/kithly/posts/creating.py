@@ -1,46 +1,57 @@
 """Creating a post."""
 
-from pydantic import Field
+from collections.abc import Sequence
 
-from kithly import ids, store, text
+from kithly import ids, store
 from kithly.accounts import lookup
-from kithly.http import problems
 from kithly.http.idempotency import Creation, create_once
 from kithly.http.request import Request
-from kithly.http.schema import Body
-from kithly.posts import content, views
-from kithly.posts.items import Post, Reaction, Visibility
+from kithly.posts import content, pages, permissions, views
+from kithly.posts.drafts import Addition, Draft, NewPost, Place
+from kithly.posts.items import Post, Reaction
 from kithly.scene import Scene
-from kithly.settings import settings
 from kithly.visibility import can_see_post
 
 
-class NewPost(Body):
-    text: str = Field(description="Up to 140 characters, by default.", examples=["Hello, world"])
-    visibility: Visibility | None = Field(
-        None, description="Public by default, and at most for followers on a private account."
-    )
-
-
-def create_post(request: Request, body: NewPost) -> views.PostView:
+def create_post(
+    request: Request, body: NewPost, place: Place, additions: Sequence[Addition]
+) -> views.PostView:
     scene = Scene(request.viewer, fresh=True)
-    post_id = create_once(request, body, lambda: _plan(scene, request.user_id, body))
+    post_id = create_once(
+        request, body, lambda: _plan(scene, request.user_id, body, place, additions)
+    )
     post = scene.load(posts=[post_id], whole_text=True).post(post_id)
     if post and can_see_post(scene, post_id):
         return views.render(scene, post_id, whole_text=True)
     return views.placeholder(post or Post.key(post_id).new())  # A retry, after its deletion.
 
 
-def _plan(scene: Scene, author_id: str, body: NewPost) -> Creation:
-    whole = content.checked(body.text, settings().post_max_chars)
-    if text.is_blank(whole):
-        raise problems.invalid("text", "must contain a visible character")
-    author = lookup.visible_profile(scene, author_id)
+def on_profile(scene: Scene, author_id: str, body: NewPost) -> Draft:
     audience = body.visibility or "public"
-    if author.private and audience == "public":
+    if lookup.visible_profile(scene, author_id).private and audience == "public":
         audience = "followers"
-    post = Post.key(ids.new_post_id(author_id)).new(author_id=author_id, visibility=audience)
+    return Draft(Post.key(ids.new_post_id(author_id)).new(author_id=author_id, visibility=audience))
+
+
+def add_quote(scene: Scene, draft: Draft, body: NewPost) -> None:
+    if body.quote_id is not None:
+        permissions.require_public(scene, pages.visible_post(scene, body.quote_id).id)
+        draft.post.quote_id = body.quote_id
+
+
+def _plan(
+    scene: Scene, author_id: str, body: NewPost, place: Place, additions: Sequence[Addition]
+) -> Creation:
+    whole = content.checked(
+        body.text, is_comment=body.parent_id is not None, in_community=body.community is not None
+    )
+    draft = place(scene, author_id, body)
+    post = draft.post
+    post.title = body.title
+    for add in additions:
+        add(scene, draft, body)
+    content.require_something_to_show(post, whole)
     items = [post, *content.set_text(post, whole)]
     scene.add(items)
     scene.add_absent([Reaction.key(author_id, post.id)])
-    return Creation(post.id, [store.put(item, store.absent()) for item in items])
+    return Creation(post.id, [*(store.put(item, store.absent()) for item in items), *draft.writes])

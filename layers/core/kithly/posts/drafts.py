@@ -1,0 +1,54 @@
+"""A post on its way to being stored. Communities, threads and media each take a part in it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from kithly import store
+from kithly.http import problems
+from kithly.http.schema import Body
+from kithly.posts.content import Title
+from kithly.posts.items import Post, Visibility
+from kithly.scene import Scene
+
+
+class NewPost(Body):
+    text: str = Field(
+        "",
+        description="Up to 140 characters by default, 20,000 in a community, 2,000 in a comment.",
+        examples=["Hello, world"],
+    )
+    visibility: Visibility | None = Field(
+        None, description="Public by default, and at most for followers on a private account."
+    )
+    quote_id: str | None = Field(None, description="A post that everyone can see.")
+    community: str | None = Field(None, description="The name of a community to post in.")
+    title: Title | None = None
+    parent_id: str | None = Field(None, description="The post or comment to reply to.")
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> Self:
+        in_community, is_comment = self.community is not None, self.parent_id is not None
+        if in_community and is_comment:
+            raise problems.invalid("community", "must be left out of a comment")
+        if in_community != (self.title is not None):
+            raise problems.invalid("title", "is needed in a community, and only there")
+        if self.visibility and (in_community or is_comment):
+            raise problems.invalid("visibility", "must be left out of comments and community posts")
+        return self
+
+
+@dataclass(frozen=True)
+class Draft:
+    post: Post
+    writes: list[store.Write[store.Item]] = field(default_factory=list)
+    """Committed with the post, all or nothing."""
+
+
+Place = Callable[[Scene, str, NewPost], Draft]
+"""Checks that this author may post there, and starts the post: its id, author and position."""
+
+Addition = Callable[[Scene, Draft, NewPost], None]
+"""Checks one more part of the body, and puts it into the draft."""
