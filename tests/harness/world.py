@@ -3,7 +3,7 @@
 import json
 from contextlib import contextmanager
 
-from kithly import store
+from kithly import aws, secret_settings, store
 from kithly.accounts import profiles
 from kithly.settings import PREFIX, settings
 from kithly_infra.local.runtime import Runtime
@@ -23,6 +23,8 @@ class World:
         for name, value in values.items():
             self._monkeypatch.setenv(PREFIX + name.upper(), "" if value is None else str(value))
         settings.cache_clear()
+        if any(each.name.replace("-", "_") in values for each in secret_settings.ALL):
+            aws.secret.cache_clear()
 
     def user(self, username, **fields):
         """An account with no password, which is much quicker to make than one that signs up."""

@@ -13,7 +13,7 @@ import kithly
 import kithly_functions
 from kithly.runtime.function import Function
 from kithly.settings import Settings, resource_variable
-from kithly_infra.cdk import assets
+from kithly_infra.cdk import assets, secrets
 from kithly_infra.cdk.resources import Resource, statement
 
 
@@ -59,7 +59,8 @@ class Lambdas(Construct):
             actions=["logs:CreateLogStream", "logs:PutLogEvents"],
             resources=[log_group.log_group_arn],
         )
-        granted = [statement(grant, self._resources) for grant in declared.grants]
+        grants = [each for each in declared.grants if not secrets.is_unset(each, self._resources)]
+        granted = [statement(grant, self._resources) for grant in grants]
         role = iam.Role(
             scope,
             "Role",
@@ -68,7 +69,7 @@ class Lambdas(Construct):
         )
         addresses = {
             resource_variable(grant.resource): self._resources[grant.resource].value
-            for grant in declared.grants
+            for grant in grants
         }
         return lambda_.Function(
             scope,

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from botocore.exceptions import BotoCoreError, ClientError
-from pydantic import ValidationError
 
-from kithly import aws
+from kithly import aws, secret_settings
 from kithly.logs import logger
-from kithly.settings import PREFIX, resource_variable, settings
+from kithly.settings import InvalidSetting, resource_variable, settings
 from kithly_infra.cli.app import Failure
 from kithly_infra.outputs import RESOURCE_OUTPUT, stack_name
 
@@ -64,10 +63,11 @@ def held(data: Path) -> Iterator["Runtime"]:
 def _check_settings() -> None:
     try:
         settings()
-    except ValidationError as failure:
-        error = failure.errors()[0]
-        name = PREFIX + "_".join(map(str, error["loc"])).upper()
-        raise Failure(f"{name}: {error['msg']}") from None
+        given = [each for each in secret_settings.ALL if each.checked(os.getenv(each.variable, ""))]
+    except InvalidSetting as reason:
+        raise Failure(reason) from None
+    if settings().webhook_url and secret_settings.WEBHOOK_SECRET not in given:
+        raise Failure("KITHLY_WEBHOOK_URL needs KITHLY_WEBHOOK_SECRET, to sign deliveries with.")
 
 
 def _connect_to_stage(stage: str) -> None:

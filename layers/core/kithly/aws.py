@@ -1,7 +1,7 @@
 """The process's AWS clients. botocore alone: importing boto3 would lengthen every cold start."""
 
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import botocore.session
@@ -43,8 +43,8 @@ def client(service: str, endpoint_url: str | None = None) -> Any:
         return session().create_client(service, endpoint_url=endpoint_url, config=config)
 
 
-@cache
-def secret(name: str) -> str:
-    """The value of the deployed secret called `name`, kept for the life of the container."""
+@lru_cache
+def secret(name: str, period: int = 0) -> str:
+    """The value of the deployed secret called `name`, read once for each `period`."""
     found = client("secretsmanager").get_secret_value(SecretId=resource(f"secret-{name}"))
     return str(found["SecretString"])

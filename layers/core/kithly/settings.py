@@ -1,25 +1,88 @@
 """Settings, read once from KITHLY_* environment variables."""
 
 import os
+import re
+from collections.abc import Callable
 from functools import cache
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
 
 PREFIX = "KITHLY_"
+EMAIL_PATTERN = r"[A-Za-z0-9.!#$%&'*+/=?^_`{|}~-]+@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+"
+
+_HOST = r"([A-Za-z0-9.-]+|\[[0-9a-f:]+\])(:\d{1,5})?"
+_LOOPBACK = r"(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?"
+
+
+class InvalidSetting(Exception):
+    """The message names the variable and says what it should hold."""
+
+
+def _like(pattern: str, description: str) -> Callable[[str], str]:
+    def check(value: str) -> str:
+        if not re.fullmatch(pattern, value):
+            raise ValueError(f"should be {description}")
+        return value
+
+    return check
+
+
+def _split(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+_url = _like(
+    f"(https://{_HOST}|http://{_LOOPBACK})([/?][!-~]*)?",
+    "an https:// URL, or an http:// one on loopback",
+)
+_origin = _like(
+    rf"\*|https?://{_HOST}", "`*`, or origins such as https://app.example.com, with no path"
+)
+_email = _like(EMAIL_PATTERN, "an address such as ops@example.com")
+_sender = _like(
+    f"{EMAIL_PATTERN}|[^<>\\x00-\\x1f]+ <{EMAIL_PATTERN}>",
+    "an address such as hello@example.com, or `Name <hello@example.com>`",
+)
+Url = Annotated[str, AfterValidator(_url)]
+Origin = Annotated[str, AfterValidator(_origin), AfterValidator(str.lower)]
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     reads_per_minute: PositiveInt = 50
     writes_per_minute: PositiveInt = 60
     sign_ins_per_minute: PositiveInt = 10
+    service_calls_per_minute: PositiveInt = 6000
     post_max_chars: PositiveInt = 140
     celebrity_followers: PositiveInt = 10_000
     feed_lease_seconds: PositiveInt = 3 * 24 * 3600
-    sign_up: Literal["open", "closed"] = "open"
+    oidc_issuer: Url | None = None
+    oidc_audience: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
+    sign_up: Literal["open", "closed"] = Field(
+        default_factory=lambda given: "closed" if given["oidc_issuer"] else "open"
+    )
     public_reads: bool | None = None
+    cors_origins: Annotated[tuple[Origin, ...], BeforeValidator(_split)] = ()
+    email_from: Annotated[str, AfterValidator(_sender)] | None = None
+    alarm_email: Annotated[str, AfterValidator(_email)] | None = None
+    webhook_url: Url | None = None
+
+    @model_validator(mode="after")
+    def _oidc_is_whole(self) -> Self:
+        if bool(self.oidc_issuer) != bool(self.oidc_audience):
+            raise ValueError(f"set both {PREFIX}OIDC_ISSUER and {PREFIX}OIDC_AUDIENCE, or neither")
+        return self
 
     @property
     def allows_public_reads(self) -> bool:
@@ -27,13 +90,22 @@ class Settings(BaseModel):
 
     def as_environment(self) -> dict[str, str]:
         given: dict[str, Any] = self.model_dump(exclude_unset=True, exclude_none=True)
-        return {PREFIX + name.upper(): str(value) for name, value in given.items()}
+        return {
+            PREFIX + name.upper(): ",".join(value) if isinstance(value, tuple) else str(value)
+            for name, value in given.items()
+        }
 
 
 @cache
 def settings() -> Settings:
     given = {name: os.environ.get(PREFIX + name.upper()) for name in Settings.model_fields}
-    return Settings.model_validate({name: value for name, value in given.items() if value})
+    try:
+        return Settings.model_validate({name: value for name, value in given.items() if value})
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        variable = [PREFIX + str(name).upper() for name in error["loc"][:1]]
+        reason = error["msg"].removeprefix("Value error, ")
+        raise InvalidSetting(": ".join([*variable, reason])) from None
 
 
 def resource_variable(name: str) -> str:

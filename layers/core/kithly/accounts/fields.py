@@ -7,15 +7,11 @@ from pydantic import AfterValidator, Field
 
 from kithly import text
 from kithly.accounts.lookup import USERNAME_PATTERN
+from kithly.settings import EMAIL_PATTERN
 
 Username = Annotated[str, Field(pattern=f"^{USERNAME_PATTERN}$", examples=["ada"])]
 Email = Annotated[
-    str,
-    Field(
-        max_length=254,
-        pattern=r"^[A-Za-z0-9.!#$%&'*+/=?^_`{|}~-]+@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+$",
-        examples=["ada@example.com"],
-    ),
+    str, Field(max_length=254, pattern=f"^{EMAIL_PATTERN}$", examples=["ada@example.com"])
 ]
 # Keyboards differ in how they compose accents.
 TypedPassword = Annotated[

@@ -1,0 +1,35 @@
+"""The team's own secrets. Only their addresses reach a template."""
+
+from collections.abc import Mapping
+
+from aws_cdk import aws_secretsmanager as secretsmanager
+
+from kithly import secret_settings
+from kithly.runtime.access import Grant
+from kithly.secret_settings import SERVICE_KEY, WEBHOOK_SECRET
+from kithly.settings import Settings
+from kithly_infra.cdk.resources import Resource
+
+
+def secret_resources(
+    settings: Settings,
+    service_key: secretsmanager.ISecret | None,
+    webhook_secret: secretsmanager.ISecret | None,
+) -> dict[str, Resource]:
+    if settings.webhook_url and webhook_secret is None:
+        raise ValueError("webhook_url needs webhook_secret, with which deliveries are signed")
+    given = {SERVICE_KEY: service_key, WEBHOOK_SECRET: webhook_secret}
+    return {each.grant.resource: _resource(secret) for each, secret in given.items() if secret}
+
+
+def is_unset(grant: Grant, resources: Mapping[str, Resource]) -> bool:
+    """Whether the grant is for a secret setting that this deployment goes without."""
+    optional = (setting.grant for setting in secret_settings.ALL)
+    return grant in optional and grant.resource not in resources
+
+
+def _resource(secret: secretsmanager.ISecret) -> Resource:
+    if arn := secret.secret_full_arn:
+        return Resource(arn, arn)
+    # Known by name alone: AWS ends a secret's ARN with six random characters.
+    return Resource(secret.secret_name, f"{secret.secret_arn}-??????")

@@ -1,0 +1,44 @@
+"""Settings that are secrets: environment variables locally, and in Secrets Manager when deployed.
+
+A function that needs one declares its `grant`. If the deployment has no such secret, the grant
+gives nothing and `value()` is None.
+"""
+
+import os
+import re
+from dataclasses import dataclass
+
+from kithly import aws, clock
+from kithly.runtime.access import Grant, read_secret
+from kithly.settings import PREFIX, InvalidSetting, resource_variable
+
+_REREAD_AFTER = 5 * clock.MINUTE
+
+
+@dataclass(frozen=True)
+class SecretSetting:
+    name: str
+
+    @property
+    def variable(self) -> str:
+        return PREFIX + self.name.upper().replace("-", "_")
+
+    @property
+    def grant(self) -> Grant:
+        return read_secret(self.name)
+
+    def value(self) -> str | None:
+        """A replaced secret takes effect within five minutes."""
+        if resource_variable(self.grant.resource) not in os.environ:
+            return None
+        return self.checked(aws.secret(self.name, period=clock.now() // _REREAD_AFTER))
+
+    def checked(self, text: str) -> str | None:
+        if (text := text.strip()) and not re.fullmatch("[!-~]{16,512}", text):
+            raise InvalidSetting(f"{self.variable}: use 16 to 512 ASCII characters, and no spaces")
+        return text or None
+
+
+SERVICE_KEY = SecretSetting("service-key")
+WEBHOOK_SECRET = SecretSetting("webhook-secret")
+ALL = (SERVICE_KEY, WEBHOOK_SECRET)
