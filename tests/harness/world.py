@@ -7,6 +7,7 @@ from kithly import aws, secret_settings, store
 from kithly.accounts import profiles
 from kithly.settings import PREFIX, settings
 from kithly_infra.local.runtime import Runtime
+from tests.harness.browser import browser
 from tests.harness.client import Client
 
 PASSWORD = "correct horse battery"
@@ -49,6 +50,11 @@ class World:
         with self.metered() as usages:
             answer = self.runtime.request(request, container)
         return answer, usages[-1]
+
+    @property
+    def browser(self):
+        """For the signed URLs that the API hands out."""
+        return browser(self.runtime)
 
     def wait(self, seconds):
         self._traveller.shift(seconds)

@@ -16,6 +16,9 @@ class Resource(NamedTuple):
 
 def statement(grant: Grant, resources: Mapping[str, Resource]) -> iam.PolicyStatement:
     actions, arn = list(grant.actions), resources[grant.resource].arn
+    if actions == ["s3:ListBucket"]:  # Asked of the bucket itself, not of its objects.
+        listed = {"StringLike": {"s3:prefix": [f"{prefix}*" for prefix in grant.within or ("",)]}}
+        return iam.PolicyStatement(actions=actions, resources=[arn], conditions=listed)
     if grant.resource == "bucket":
         objects = [f"{arn}/{prefix}*" for prefix in grant.within or ("",)]
         return iam.PolicyStatement(actions=actions, resources=objects)

@@ -43,6 +43,7 @@ def connected(data: Path, stage: str | None, *, create: bool = False) -> Iterato
                 raise
             runtime.name_resources()
             cloud.connect(relay.transport_to(server))
+            cloud.sign_urls_for(*server)
             target = Target()
         yield target
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
+from xml.sax.saxutils import escape
 
 from botocore.awsrequest import AWSResponse
 
@@ -14,7 +15,7 @@ class Call:
     service: str
     operation: str
     parameters: Json
-    """The body, for services that speak JSON. Binary values are in base64."""
+    """The body, with binary values in base64; or the `url`, where the service speaks no JSON."""
     request: Any = None
     """botocore's prepared request."""
     function: str | None = None
@@ -37,6 +38,10 @@ class AwsError(Exception):
     message: str = ""
     status: int = 400
     details: Json = field(default_factory=dict)
+
+    def as_xml(self) -> bytes:
+        message = escape(self.message)
+        return f"<Error><Code>{self.code}</Code><Message>{message}</Message></Error>".encode()
 
 
 def refusal(message: str) -> AwsError:

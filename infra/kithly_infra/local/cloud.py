@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from functools import cache, partial
 from io import BytesIO
-from typing import Any, NamedTuple, TypeAlias
+from typing import IO, Any, NamedTuple, TypeAlias
 
 from botocore.awsrequest import AWSResponse
 from urllib3 import HTTPResponse
@@ -18,6 +18,7 @@ from kithly_infra.local.meter import Meter
 
 REGION = "us-east-1"
 ACCOUNT = "123456789012"
+S3_PATH = "/_s3"
 
 Answer: TypeAlias = Json | AWSResponse
 Interceptor = Callable[[Call, Callable[[], Answer]], Answer]
@@ -44,12 +45,15 @@ class Cloud:
 
     def send(self, service: str, operation: str, request: Any) -> AWSResponse:
         speaks_json = "X-Amz-Target" in request.headers
-        call = Call(service, operation, json.loads(request.body) if speaks_json else {}, request)
+        parameters = json.loads(request.body) if speaks_json else {"url": request.url}
+        call = Call(service, operation, parameters, request)
         try:
             answer = self._answer(call)
         except AwsError as error:
             if error.code in ("AccessDeniedException", "ValidationException"):
                 self.violations.append(f"{call.function}: {operation}: {error.message}")
+            if service == "s3":
+                return response(error.status, {}, error.as_xml())
             body = {"__type": error.code, "message": error.message, **error.details}
             return response(error.status, {}, json.dumps(body).encode())
         if isinstance(answer, AWSResponse):
@@ -70,8 +74,9 @@ class Cloud:
         return proceed()
 
 
-def response(status: int, headers: Mapping[str, str], body: bytes) -> AWSResponse:
-    raw = HTTPResponse(BytesIO(body), preload_content=False, enforce_content_length=False)
+def response(status: int, headers: Mapping[str, str], body: bytes | IO[bytes]) -> AWSResponse:
+    stream = BytesIO(body) if isinstance(body, bytes) else body
+    raw = HTTPResponse(stream, preload_content=False, enforce_content_length=False)
     return AWSResponse("", status, headers, raw)
 
 
@@ -82,6 +87,13 @@ def connect(transport: Transport) -> None:
     aws.secret.cache_clear()
 
 
+def sign_urls_for(server_url: str, key: str) -> None:
+    """From now on, presigned URLs lead to this server, and cannot be made without its key."""
+    os.environ.update(AWS_ENDPOINT_URL_S3=server_url + S3_PATH)
+    aws.session().set_credentials("local", key)
+    aws.client.cache_clear()
+
+
 @cache
 def _install_hook() -> None:
     for name in [name for name in os.environ if name.startswith("AWS_")]:
@@ -90,6 +102,7 @@ def _install_hook() -> None:
         AWS_ACCESS_KEY_ID="local",
         AWS_SECRET_ACCESS_KEY="local",
         AWS_DEFAULT_REGION=REGION,
+        AWS_ENDPOINT_URL_S3=f"http://127.0.0.1{S3_PATH}",
         AWS_CONFIG_FILE=os.devnull,
         AWS_SHARED_CREDENTIALS_FILE=os.devnull,
         AWS_EC2_METADATA_DISABLED="true",

@@ -1,4 +1,4 @@
-"""Durability: the table, and work still queued, written through to SQLite."""
+"""Durability: the table, the bucket's index and work still queued, written through to SQLite."""
 
 import json
 import secrets
@@ -19,6 +19,9 @@ PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS items (pk TEXT, sk TEXT, item TEXT, PRIMARY KEY (pk, sk)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS parcels (id INTEGER PRIMARY KEY AUTOINCREMENT, queue TEXT, body TEXT);
 CREATE TABLE IF NOT EXISTS secrets (name TEXT PRIMARY KEY, value TEXT);
+CREATE TABLE IF NOT EXISTS files (
+    key TEXT PRIMARY KEY, name TEXT, size INTEGER, content_type TEXT, written_at INTEGER
+);
 """
 
 

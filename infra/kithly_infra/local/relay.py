@@ -2,35 +2,37 @@
 
 import hmac
 import json
+from tempfile import SpooledTemporaryFile
 from typing import Any
 
 import urllib3
 from botocore.awsrequest import AWSRequest, AWSResponse
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from kithly_infra.local import cloud
 from kithly_infra.local.folder import RunningServer
 
 _PATH = "/_relay"
+_IN_MEMORY_BYTES = 2**20
 
 
 def transport_to(server: RunningServer) -> cloud.Transport:
     def send(service: str, operation: str, request: Any) -> AWSResponse:
         headers = {name: _as_text(value) for name, value in request.headers.items()}
         call = json.dumps([service, operation, request.method, request.url, headers])
-        body = request.body.read() if hasattr(request.body, "read") else request.body
         answer = urllib3.request(
             "POST",
             server.url + _PATH,
-            body=body or b"",
+            body=request.body or b"",
             headers={"X-Key": server.key, "X-Call": call},
             retries=False,
             timeout=120,
+            preload_content=False,
         )
-        return cloud.response(answer.status, json.loads(answer.headers["X-Headers"]), answer.data)
+        return AWSResponse("", answer.status, json.loads(answer.headers["X-Headers"]), answer)
 
     return send
 
@@ -40,10 +42,18 @@ def route(account: cloud.Cloud, key: str) -> Route:
         if not hmac.compare_digest(request.headers.get("x-key", "").encode(), key.encode()):
             return Response(status_code=403)
         service, operation, method, url, headers = json.loads(request.headers["x-call"])
-        prepared = AWSRequest(method, url, headers, await request.body()).prepare()
-        answer = await run_in_threadpool(account.send, service, operation, prepared)
+        with SpooledTemporaryFile(_IN_MEMORY_BYTES) as spool:
+            async for chunk in request.stream():
+                spool.write(chunk)
+            spool.seek(0)
+            body = spool if operation == "PutObject" else spool.read()
+            prepared = AWSRequest(method, url, headers, body).prepare()
+            answer = await run_in_threadpool(account.send, service, operation, prepared)
         headers = {name: _as_text(value) for name, value in answer.headers.items()}
-        return Response(answer.content, answer.status_code, {"X-Headers": json.dumps(headers)})
+        relayed = {"X-Headers": json.dumps(headers)}
+        if operation == "GetObject":
+            return StreamingResponse(answer.raw.stream(), answer.status_code, relayed)
+        return Response(answer.content, answer.status_code, relayed)
 
     return Route(_PATH, relay, methods=["POST"])
 

@@ -16,11 +16,13 @@ from kithly.store import cache as item_cache
 from kithly_functions import catalog
 from kithly_infra.local import cloud, events
 from kithly_infra.local.backlog import STREAM, Backlog
+from kithly_infra.local.bucket.storage import Files
 from kithly_infra.local.gateway import Gateway, HttpRequest
 from kithly_infra.local.journal import Journal
 from kithly_infra.local.meter import Meter, Usage
 from kithly_infra.local.pump import Pump
 from kithly_infra.local.services.dynamodb import DynamoDB
+from kithly_infra.local.services.s3 import S3
 from kithly_infra.local.services.secrets import Secrets
 from kithly_infra.local.services.sqs import Sqs
 from kithly_infra.local.table.storage import Edit, Storage
@@ -38,12 +40,14 @@ class Runtime:
         self.journal = Journal(folder / "kithly.sqlite3" if folder else None)
         self.backlog = Backlog(self.journal)
         self.table = DynamoDB(Storage(self.journal.items(), self._record))
+        self.s3 = S3(Files(self.journal, folder / "files" if folder else None))
         self.gateway = Gateway(self.functions)
         self.pump = Pump(self.backlog, self.functions, self.invoke)
         self.secrets = {f"secret-{signing.SECRET_NAME}": self.journal.secret(signing.SECRET_NAME)}
         self.cloud = cloud.Cloud(
             {
                 "dynamodb": self.table,
+                "s3": self.s3,
                 "sqs": Sqs(self.backlog),
                 "secretsmanager": Secrets(self.secrets),
             }
@@ -83,6 +87,7 @@ class Runtime:
 
 def name_resources() -> None:
     """Locally, each resource goes by the name that it is declared under."""
+    os.environ[resource_variable("bucket")] = "bucket"
     for function in functions().values():
         os.environ.update(
             {resource_variable(each.resource): each.resource for each in function.grants}

@@ -15,6 +15,8 @@ from starlette.routing import Mount, request_response
 from kithly import clock
 from kithly.http.request import MAX_BODY_BYTES
 from kithly_infra.local import relay
+from kithly_infra.local.bucket import routes as bucket
+from kithly_infra.local.calls import AwsError
 from kithly_infra.local.gateway import HttpRequest
 from kithly_infra.local.runtime import Runtime
 
@@ -41,8 +43,12 @@ def application(runtime: Runtime, relay_key: str) -> Starlette:
         answer = await run_in_threadpool(runtime.request, asked)
         return Response(answer.get("body"), answer["statusCode"], answer["headers"])
 
-    routes = [relay.route(runtime.cloud, relay_key), Mount("", request_response(api))]
-    return Starlette(routes=routes)
+    routes = [
+        relay.route(runtime.cloud, relay_key),
+        *bucket.routes(runtime.s3),
+        Mount("", request_response(api)),
+    ]
+    return Starlette(routes=routes, exception_handlers={AwsError: bucket.refuse})
 
 
 def run(runtime: Runtime, listener: socket.socket, relay_key: str) -> None:
@@ -64,6 +70,7 @@ def pumping(runtime: Runtime) -> Iterator[None]:
         while not stopping.is_set():
             if clock.now() > expire_at:
                 runtime.table.remove_expired()
+                runtime.s3.files.remove_expired()
                 expire_at = clock.now() + clock.HOUR
             runtime.backlog.arrived.clear()
             if not runtime.pump.step_all():

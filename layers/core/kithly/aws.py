@@ -26,7 +26,8 @@ _OVERRIDES = {
         retries={"mode": "standard", "total_max_attempts": 1},
         parameter_validation=False,
     ),
-    "s3": Config(signature_version="s3v4"),
+    # Without "virtual", presigned URLs name the global endpoint, which redirects for new buckets.
+    "s3": Config(signature_version="s3v4", s3={"addressing_style": "virtual"}),
 }
 _creating = threading.Lock()
 

@@ -16,7 +16,7 @@ def serve(
     from kithly.accounts import lookup, sessions
     from kithly.logs import logger
     from kithly_infra.cli.target import held
-    from kithly_infra.local import folder, server
+    from kithly_infra.local import cloud, folder, server
     from kithly_infra.local.demo import seeding
 
     try:
@@ -25,6 +25,7 @@ def serve(
         raise Failure(f"Cannot listen on port {port}: {error.strerror}") from None
     with listener, held(data) as runtime:
         running = folder.RunningServer(server.url_of(listener), secrets.token_hex(16))
+        cloud.sign_urls_for(*running)
         logger.setLevel("WARNING")
         lines = [f"Kithly is serving {data} at {running.url}", f"API docs: {running.url}/docs"]
         if runtime.journal.is_new and not empty:

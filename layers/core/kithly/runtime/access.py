@@ -40,6 +40,20 @@ def send_to(queue: Queue) -> Grant:
     return Grant(("sqs:SendMessage",), queue.resource)
 
 
+def read_files(*prefixes: str) -> list[Grant]:
+    """To list and download, or to presign a download."""
+    return [Grant((action,), "bucket", prefixes) for action in ("s3:GetObject", "s3:ListBucket")]
+
+
+def write_files(*prefixes: str) -> Grant:
+    """To put, or to presign an upload."""
+    return Grant(("s3:PutObject",), "bucket", prefixes)
+
+
+def delete_files(*prefixes: str) -> Grant:
+    return Grant(("s3:DeleteObject",), "bucket", prefixes)
+
+
 def table_grants(reads: Iterable[type[Item]], writes: Iterable[type[Item]]) -> list[Grant]:
     """Any read but of secrets, which `reads` must name; writes to the partitions of `writes`."""
     written = {model.PARTITION for model in writes}

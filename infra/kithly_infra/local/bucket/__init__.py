@@ -1,0 +1,1 @@
+"""The local bucket: its files, and the signed URLs that reach them."""

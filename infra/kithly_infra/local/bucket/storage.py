@@ -1,0 +1,78 @@
+"""The bucket's files. Each has a random name on disk, and a row in the journal under its key."""
+
+import secrets
+import shutil
+import weakref
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import IO, NamedTuple
+
+from kithly import bucket, clock
+from kithly_infra.local.journal import Journal
+
+_LAST = "\U0010ffff"
+
+
+class Stored(NamedTuple):
+    key: str
+    name: str
+    size: int
+    content_type: str
+    written_at: int
+
+
+class Files:
+    """With no folder, they last as long as this object."""
+
+    def __init__(self, journal: Journal, folder: Path | None) -> None:
+        self._journal = journal
+        self._folder = folder or Path(mkdtemp(prefix="kithly-bucket-"))
+        if folder is None:
+            weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+        self._folder.mkdir(exist_ok=True)
+        named = {each.name for each in self.under("")}
+        for path in self._folder.iterdir():
+            if path.name not in named:  # Left by a crash between the disk and the journal.
+                path.unlink()
+
+    def path(self, file: Stored) -> Path:
+        return self._folder / file.name
+
+    def get(self, key: str) -> Stored | None:
+        return next(iter(self._select("key = ?", key)), None)
+
+    def under(self, prefix: str, after: str = "", at_most: int = -1) -> list[Stored]:
+        where = "key >= ? AND key < ? AND key > ? ORDER BY key LIMIT ?"
+        return self._select(where, prefix, prefix + _LAST, after, at_most)
+
+    def put(self, key: str, body: IO[bytes], content_type: str) -> Stored:
+        name = secrets.token_hex(16)
+        with (self._folder / name).open("wb") as disk:
+            shutil.copyfileobj(body, disk)
+            file = Stored(key, name, disk.tell(), content_type, clock.now())
+        with self._journal.atomically() as db:
+            replaced = self.get(key)
+            db.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", file)
+        if replaced:
+            self.path(replaced).unlink(missing_ok=True)
+        return file
+
+    def delete(self, keys: Iterable[str]) -> None:
+        with self._journal.atomically() as db:
+            files = [file for file in map(self.get, keys) if file]
+            db.executemany("DELETE FROM files WHERE key = ?", [(file.key,) for file in files])
+        for file in files:
+            self.path(file).unlink(missing_ok=True)
+
+    def remove_expired(self) -> None:
+        """What the bucket's lifecycle rules do on AWS."""
+        for prefix, days in bucket.KEPT_DAYS.items():
+            cutoff = clock.now() - days * clock.DAY
+            self.delete(file.key for file in self.under(prefix) if file.written_at <= cutoff)
+
+    def _select(self, where: str, *values: object) -> list[Stored]:
+        with self._journal.atomically() as db:
+            return [
+                Stored(*row) for row in db.execute(f"SELECT * FROM files WHERE {where}", values)
+            ]
