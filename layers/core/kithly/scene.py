@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from kithly import ids, store
 from kithly.accounts.items import Profile
-from kithly.communities.items import Community, Membership
+from kithly.communities.items import Community, Membership, Role
 from kithly.graph.items import Pair
 from kithly.http.request import Viewer
 from kithly.parallel import together
@@ -69,7 +69,7 @@ class Scene:
         found = self.viewer.id and self.get(Reaction.key(self.viewer.id, post_id))
         return found or _NO_REACTION
 
-    def role(self, community_id: str) -> str | None:
+    def role(self, community_id: str) -> Role | None:
         found = self.viewer.id and self.get(Membership.key(self.viewer.id, community_id))
         return found.role if found else None
 
@@ -193,6 +193,8 @@ class Scene:
         return key.owner != self.viewer.id
 
     def _is_own(self, item: Item) -> bool:
+        if isinstance(item, Community):
+            return self.viewer.id in item.owner_ids
         return isinstance(item, Post) and item.author_id == self.viewer.id
 
     def _load_reactions(self, post_ids: list[str]) -> None:

@@ -1,3 +1,4 @@
+from kithly.communities import posting
 from kithly.http import problems
 from kithly.http.endpoint import endpoint
 from kithly.http.items import IdempotencyClaim
@@ -18,5 +19,5 @@ def _place(body: NewPost) -> Place:
     if body.parent_id is not None:
         raise problems.not_found("post")
     if body.community is not None:
-        raise problems.not_found("community")
+        return posting.in_community
     return creating.on_profile

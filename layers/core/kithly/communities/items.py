@@ -1,24 +1,36 @@
 """Items of communities."""
 
-from typing import Literal, Self
+from typing import Literal, Self, cast
 
-from pynamodb.attributes import UnicodeAttribute
+from pynamodb.attributes import Attribute, UnicodeAttribute
 
+from kithly import ids
+from kithly.posts.items import Post
 from kithly.store import Item, Key
-from kithly.store.attributes import flag
-from kithly.store.edges import Counted
+from kithly.store.attributes import Integer, count, flag, string_set
+from kithly.store.edges import Counted, ReverseEdge, Tally, tally
 
 Role = Literal["requested", "member", "moderator", "owner", "banned"]
 MEMBERS = ("member", "moderator", "owner")
 MODERATORS = ("moderator", "owner")
 
 
+def _role() -> Attribute[Role]:
+    return cast("Attribute[Role]", UnicodeAttribute())
+
+
 class Community(Counted):
     PARTITION, KIND, FACT = "COMMUNITY", "COMMUNITY", True
 
     name = UnicodeAttribute()
+    created_at = Integer()
     private = flag()
     deleted = flag()
+    owner_ids = string_set()
+    """Changes together with their memberships, so that a condition can keep the last one."""
+
+    members = count()
+    posts = count()
 
     @classmethod
     def key(cls, community_id: str) -> Key[Self]:
@@ -29,10 +41,37 @@ class Community(Counted):
         return self.key_owner
 
 
+class About(Item):
+    """A community's long text, kept apart so that a change of count does not rewrite it."""
+
+    PARTITION, KIND, FACT = "COMMUNITY", "ABOUT", True
+
+    description = UnicodeAttribute(default="")
+    rules = UnicodeAttribute(default="")
+
+    @classmethod
+    def key(cls, community_id: str) -> Key[Self]:
+        return cls.at(community_id)
+
+
+class CommunityClaim(Item):
+    """Makes a name unique, and finds its community."""
+
+    PARTITION, KIND, FACT = "COMMUNITYNAME", "CLAIM", True
+
+    community_id = UnicodeAttribute()
+
+    @classmethod
+    def key(cls, name: str) -> Key[Self]:
+        return cls.at(name.lower())
+
+
 class Membership(Item):
     PARTITION, KIND, FACT = "MEMBERSHIPS", "MEMBERSHIP", True
 
-    role = UnicodeAttribute()
+    role = _role()
+    since = count()
+    """When they joined, asked or were banned. A change of rank among members keeps it."""
 
     @classmethod
     def key(cls, user_id: str, community_id: str) -> Key[Self]:
@@ -45,3 +84,69 @@ class Membership(Item):
     @property
     def community_id(self) -> str:
         return self.key_name
+
+
+class Member(ReverseEdge):
+    """A line on one of a community's rolls. Each role has a roll, so each is read as a range.
+
+    Moderators and owners are on the roll of members too, which is the one that is counted.
+    """
+
+    PARTITION, KIND = "MEMBERS", "MEMBER"
+
+    role = _role()
+
+    @staticmethod
+    def roll(role: str) -> str:
+        return f"{role}#"
+
+    @classmethod
+    def keys_for(cls, fact: Membership) -> list[Key[Self]]:
+        if not fact.role:
+            return []
+        order = ids.time_prefix(fact.since) if fact.role == "requested" else ""
+        rolls = ["member", fact.role] if fact.role in MODERATORS else [fact.role]
+        return [cls.at(fact.community_id, cls.roll(each) + order + fact.user_id) for each in rolls]
+
+    @property
+    def user_id(self) -> str:
+        return self.key_name[-ids.ID_LENGTH :]
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Membership]:
+        return Membership.key(key.name[-ids.ID_LENGTH :], key.owner)
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Membership) -> Self | None:
+        return key.new(role=fact.role) if key in cls.keys_for(fact) else None
+
+    def tallies(self) -> list[Tally]:
+        is_counted = self.key_name.startswith(self.roll("member"))
+        return [tally(Community.key(self.key_owner), Community.members)] if is_counted else []
+
+
+class Submission(ReverseEdge):
+    """Lists a post in its community until it is deleted. A removed one is not counted."""
+
+    PARTITION, KIND = "SUBMISSIONS", "SUBMISSION"
+
+    removed = flag()
+
+    @classmethod
+    def key(cls, community_id: str, post_id: str) -> Key[Self]:
+        return cls.at(community_id, post_id)
+
+    @property
+    def post_id(self) -> str:
+        return self.key_name
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Post]:
+        return Post.key(key.name)
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Post) -> Self | None:
+        return None if fact.deleted else key.new(removed=fact.removed)
+
+    def tallies(self) -> list[Tally]:
+        return [] if self.removed else [tally(Community.key(self.key_owner), Community.posts)]

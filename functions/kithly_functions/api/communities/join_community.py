@@ -1,0 +1,14 @@
+from kithly.communities import lookup, memberships
+from kithly.communities.items import Membership
+from kithly.communities.views import Standing
+from kithly.http.endpoint import endpoint
+from kithly.http.request import Request
+
+
+@endpoint("PUT /v1/communities/{name}/membership", refuses=[403], writes=[Membership])
+def handler(request: Request, name: lookup.CommunityRef) -> Standing:
+    """Join a community
+
+    A private one gets a request instead. You can be in up to 500.
+    """
+    return memberships.join(request, lookup.required_id(name))

@@ -1,0 +1,21 @@
+from collections.abc import Iterator
+
+from kithly.communities.items import Member, Membership
+from kithly.communities.messages import MembershipChanged, SubmissionChanged
+from kithly.posts.items import Post
+from kithly.runtime.messages import Message
+from kithly.runtime.router import Change, route
+
+
+@route(Membership, sends=[MembershipChanged])
+def membership_changed(change: Change[Membership]) -> Iterator[Message]:
+    old, new = change.old, change.new
+    lines = frozenset(key.name for key in Member.keys_for(old) + Member.keys_for(new))
+    yield MembershipChanged(community_id=new.community_id, user_id=new.user_id, lines=lines)
+
+
+@route(Post, sends=[SubmissionChanged])
+def submission_changed(change: Change[Post]) -> Iterator[Message]:
+    post = change.old if change.removed else change.new
+    if post.community_id and not post.root_id and change.touches("author_id", "deleted", "removed"):
+        yield SubmissionChanged(community_id=post.community_id, post_id=post.id)

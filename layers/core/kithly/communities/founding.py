@@ -1,0 +1,45 @@
+"""Creating a community."""
+
+from kithly import clock, ids, store
+from kithly.communities import fields, memberships, views
+from kithly.communities.items import About, Community, CommunityClaim, Member, Membership
+from kithly.http import problems
+from kithly.http.idempotency import Creation, create_once
+from kithly.http.request import Request
+from kithly.http.schema import Body
+from kithly.scene import Scene
+
+
+class NewCommunity(Body):
+    name: fields.Name
+    description: fields.Description = ""
+    rules: fields.Rules = ""
+    private: bool = False
+
+
+def create_community(request: Request, body: NewCommunity) -> views.CommunityView:
+    scene = Scene(request.viewer, fresh=True)
+    try:
+        community_id = create_once(request, body, lambda: _plan(scene, request.user_id, body))
+    except store.ConditionFailed:
+        raise problems.conflict("name_taken", "That name is taken.") from None
+    return views.read_community(scene, community_id)
+
+
+def _plan(scene: Scene, owner_id: str, body: NewCommunity) -> Creation:
+    memberships.require_room(scene, owner_id)
+    now = clock.now()
+    community = Community.key(ids.new_id()).new(
+        name=body.name, private=body.private, created_at=now, owner_ids={owner_id}, members=1
+    )
+    membership = Membership.key(owner_id, community.id).new(role="owner", since=now)
+    items = [
+        CommunityClaim.key(body.name).new(community_id=community.id),
+        community,
+        About.key(community.id).new(description=body.description, rules=body.rules),
+        membership,
+        # Counted here, so that a new community is never seen without a member.
+        *(key.new(role="owner") for key in Member.keys_for(membership)),
+    ]
+    scene.add(items)
+    return Creation(community.id, [store.put(item, store.absent()) for item in items])

@@ -1,0 +1,60 @@
+"""Finds the community that a `{name}` value names, and checks what the viewer may do there."""
+
+import re
+from typing import Annotated
+
+from pydantic import Field
+
+from kithly import store, visibility
+from kithly.accounts.lookup import USERNAME_PATTERN
+from kithly.communities.items import Community, CommunityClaim
+from kithly.http import problems
+from kithly.scene import Scene
+
+CommunityRef = Annotated[
+    str, Field(description="A community's name, in any letter case.", examples=["gardening"])
+]
+
+
+def community_id(name: str) -> str | None:
+    claim = store.get(CommunityClaim.key(name)) if re.fullmatch(USERNAME_PATTERN, name) else None
+    return claim.community_id if claim else None
+
+
+def required_id(name: str) -> str:
+    if found := community_id(name):
+        return found
+    raise problems.not_found("community")
+
+
+def existing(scene: Scene, community_id: str) -> Community:
+    """Loads a community, private or not, with the viewer's role in it, or raises 404."""
+    community = scene.load(communities=[community_id]).community(community_id)
+    if community is None or community.deleted:
+        raise problems.not_found("community")
+    return community
+
+
+def readable(scene: Scene, community_id: str) -> Community:
+    """Like `existing`, but 403 where its lists are closed to the viewer."""
+    community = existing(scene, community_id)
+    if not visibility.can_read_community(scene, community_id):
+        raise problems.forbidden("private_community", "Only its members can see this.")
+    return community
+
+
+def moderated(scene: Scene, community_id: str) -> Community:
+    """Like `existing`, but 403 for all except its moderators and admins."""
+    community = existing(scene, community_id)
+    require_moderator(scene, community_id)
+    return community
+
+
+def require_moderator(scene: Scene, community_id: str | None) -> None:
+    if not visibility.can_moderate(scene, community_id):
+        raise problems.forbidden("moderators_only", "Only moderators may do this.")
+
+
+def require_owner(scene: Scene, community_id: str) -> None:
+    if scene.role(community_id) != "owner" and not scene.viewer.is_admin():
+        raise problems.forbidden("owners_only", "Only the community's owners may do this.")

@@ -1,0 +1,95 @@
+"""Joining and leaving, and the one write that changes anyone's role."""
+
+from pynamodb.expressions.condition import size
+
+from kithly import clock, store
+from kithly.accounts.lookup import visible_profile
+from kithly.communities import lookup
+from kithly.communities.items import MEMBERS, Community, Membership, Role
+from kithly.communities.views import Standing
+from kithly.http import problems
+from kithly.http.request import Request
+from kithly.parallel import together
+from kithly.scene import Scene
+from kithly.store import Item, Key, Write
+
+MAX_COMMUNITIES = 500
+MAX_OWNERS = 20
+
+
+def join(request: Request, community_id: str) -> Standing:
+    """Joins a public community, or asks to join a private one."""
+    scene, key = Scene(request.viewer, fresh=True), Membership.key(request.user_id, community_id)
+    scene.load(communities=[community_id], users=[request.user_id])
+    community, membership = lookup.existing(scene, community_id), scene.get(key)
+    if membership is None:
+        require_room(scene, request.user_id)
+        membership = store.apply(_enrol(key, "requested" if community.private else "member"))
+    if membership.role == "banned":
+        raise problems.forbidden("banned", "You are banned from this community.")
+    return Standing(role=membership.role)
+
+
+def leave(user_id: str, community_id: str) -> None:
+    """Also withdraws a request. A ban stays."""
+    key = Membership.key(user_id, community_id)
+    if (membership := store.get(key)) and membership.role != "banned":
+        change_role(key, membership, None)
+
+
+def require_room(scene: Scene, user_id: str) -> None:
+    _, joined = together(
+        lambda: visible_profile(scene, user_id),
+        lambda: list(store.query_all(Membership, user_id, where=Membership.role != "banned")),
+    )
+    if len(joined) >= MAX_COMMUNITIES:
+        detail = f"nobody can be in more than {MAX_COMMUNITIES} communities"
+        raise problems.invalid("name", detail, "too_many_communities")
+
+
+def change_role(
+    key: Key[Membership], before: Membership | None, role: Role | None, *also: Write[Item]
+) -> None:
+    """Moves a membership from how it was read to `role`, which differs. None ends it."""
+    was = before.role if before else None
+    as_read = store.equal(Membership.role, was)
+    since = before.since if before and was in MEMBERS and role in MEMBERS else clock.now()
+    writes: list[Write[Item]] = [
+        store.put(key.new(role=role, since=since), as_read) if role else store.delete(key, as_read)
+    ]
+    if "owner" in (was, role):
+        writes.append(_change_owners(key, adding=role == "owner"))
+    try:
+        store.commit(*writes, *also)
+    except store.ConditionFailed as failure:
+        if 0 not in failure.positions:
+            raise _too_many_owners() if role == "owner" else _last_owner() from None
+        # Losing a race to the same change is success.
+        current = store.get(key)
+        if (current.role if current else None) != role:
+            raise
+
+
+def _enrol(key: Key[Membership], role: Role) -> Write[Membership]:
+    """Keeps whatever role has appeared since the read, such as a ban."""
+    return store.update(
+        key,
+        Membership.role.set(Membership.role | role),
+        Membership.since.set(Membership.since | clock.now()),
+        when=None,
+    )
+
+
+def _change_owners(key: Key[Membership], *, adding: bool) -> Write[Item]:
+    community, owners = Community.key(key.name), Community.owner_ids
+    if adding:
+        return store.update(community, owners.add({key.owner}), when=size(owners) < MAX_OWNERS)
+    return store.update(community, owners.delete({key.owner}), when=size(owners) > 1)
+
+
+def _last_owner() -> problems.Problem:
+    return problems.conflict("last_owner", "Name another owner first, or delete the community.")
+
+
+def _too_many_owners() -> problems.Problem:
+    return problems.conflict("too_many_owners", f"A community has at most {MAX_OWNERS} owners.")
