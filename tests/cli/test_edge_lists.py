@@ -56,6 +56,8 @@ def test_repeats_and_self_loops_are_skipped_and_counted(read):
         (b"1 2\n2 \xe9\n", "line 2 is not UTF-8"),
         ("1,2\n2,3\n1.2E+11,4\n", "line 3: a spreadsheet"),
         ("left,right\nada,ben\nben,ada\nada,ben\n", "line 1 .* header or an edge"),
+        ("from,to\n#N/A,2\n2,3\n", "line 2 .* spreadsheet's error"),
+        ("from,to\nada,ben\nben,#REF!\n", "line 3 .* spreadsheet's error"),
         ("# nothing\n", "no edges"),
     ],
 )

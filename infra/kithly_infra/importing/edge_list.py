@@ -111,6 +111,8 @@ def _edge(row: Row, columns: tuple[int, int]) -> Edge:
         raise Unreadable(f"line {row.line} ({_quote(row)}) does not have two labels.")
     if max(len(source), len(target)) > MAX_EXTERNAL_ID_LENGTH:
         raise Unreadable(f"line {row.line} has a label over {MAX_EXTERNAL_ID_LENGTH} characters.")
+    if any(map(files.ERROR_CELL.fullmatch, (source, target))):
+        raise Unreadable(f"line {row.line} ({_quote(row)}) has a spreadsheet's error for a label.")
     if _CONTROL.search(source + target):
         raise Unreadable(f"line {row.line} has a control character, or an open quote, in a label.")
     return source, target

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+ERROR_CELL = re.compile(r"#N/A|#(REF|VALUE|DIV/0|NUM|NULL)!|#NAME\?")
+
 _DELIMITERS = {"tab": "\t", ",": ",", ";": ";", "|": "|", "space": " "}
 _ANY_DELIMITER = re.compile(r"[\t,;|]")
 _QUOTED = re.compile(r'"[^"]*"')
@@ -32,7 +34,12 @@ def read(path: Path, delimiter: str | None) -> list[Row]:
         raise Unreadable(f"line {line} is not UTF-8. Save the file as UTF-8.") from None
     except OSError as error:
         raise Unreadable(f"{error.strerror}.") from None
-    lines = [each for each in enumerate(text.split("\n"), 1) if not _NOT_DATA.match(each[1])]
+    # An error in a row's first cell would otherwise pass for a comment.
+    lines = [
+        (number, line)
+        for number, line in enumerate(text.split("\n"), 1)
+        if ERROR_CELL.match(line.lstrip('"')) or not _NOT_DATA.match(line)
+    ]
     if not lines:
         raise Unreadable("there are no edges in it.")
     return list(_split(lines, delimiter or _delimiter_of(lines)))
