@@ -20,6 +20,8 @@ class Call:
     """botocore's prepared request."""
     function: str | None = None
     """The module of the running function; None for an operator."""
+    round_trip: int = 0
+    """Counted from 1. Calls of one invocation that share it run side by side."""
     read_units: float = 0
     write_units: float = 0
 

@@ -36,7 +36,7 @@ class Meter(Executor):
     def record(self, call: Call) -> None:
         self.usage.calls.append(call)
         if call.service != "secretsmanager":  # Read once in a container's life.
-            self.depth += 1
+            self.depth = call.round_trip = self.depth + 1
             self.usage.round_trips = max(self.usage.round_trips, self.depth)
 
     def submit(self, task: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:

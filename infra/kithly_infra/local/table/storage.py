@@ -29,6 +29,10 @@ class Storage:
     def __init__(self, items: Iterable[Wire], on_edits: Callable[[list[Edit]], None]) -> None:
         self._partitions: SortedDict = SortedDict()
         self._on_edits = on_edits
+        self.load(items)
+
+    def load(self, items: Iterable[Wire]) -> None:
+        """Takes items in as they are, with no journal entry and no stream record."""
         for item in items:
             self._set(address_of(item), item)
 
