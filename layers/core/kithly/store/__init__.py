@@ -20,6 +20,7 @@ from kithly.store.writes import (
     put,
     put_many,
     try_commit,
+    unchanged,
     unset,
     update,
 )
@@ -49,6 +50,7 @@ __all__ = [
     "query",
     "query_all",
     "try_commit",
+    "unchanged",
     "unset",
     "update",
 ]

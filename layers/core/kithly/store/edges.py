@@ -7,11 +7,7 @@ record of what has been counted. Reconciling is therefore safe to repeat, in any
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import and_
 from typing import Any, NamedTuple, Self
-
-from pynamodb.expressions.condition import Condition
 
 from kithly import store
 from kithly.store import Item, Key, Write
@@ -135,17 +131,8 @@ def _commit(
 
 
 def _edge_write(move: _Move) -> Write[Item]:
-    as_read = _unchanged(move.before) if move.before else store.absent()
+    as_read = store.unchanged(move.before) if move.before else store.absent()
     return store.put(move.after, as_read) if move.after else store.delete(move.key, as_read)
-
-
-def _unchanged(edge: ReverseEdge) -> Condition:
-    attributes = [
-        store.equal(attribute, getattr(edge, name))
-        for name, attribute in edge.get_attributes().items()
-        if name not in Item.get_attributes()
-    ]
-    return reduce(and_, attributes, store.present())
 
 
 def _count_writes(moves: list[_Move]) -> list[Write[Item]]:

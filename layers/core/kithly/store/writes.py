@@ -52,6 +52,16 @@ def equal(attribute: Attribute[Any], value: Any) -> Condition:
     return condition | attribute.does_not_exist() if value == attribute.default else condition
 
 
+def unchanged(item: Item) -> Condition:
+    """That a small item is stored just as it was read."""
+    attributes = [
+        equal(attribute, getattr(item, name))
+        for name, attribute in item.get_attributes().items()
+        if name not in Item.get_attributes()
+    ]
+    return reduce(and_, attributes, present())
+
+
 def put(item: T, when: Condition | None = None) -> Write[T]:
     request = expressions.parameters(ConditionExpression=when)
     return Write("Put", item.own_key, {**request, "Item": item.to_wire()})
