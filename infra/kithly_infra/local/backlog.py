@@ -46,6 +46,10 @@ class Backlog:
             due = (parcel for parcel in self._queues[queue].values() if parcel.due_at <= now)
             return list(islice(due, at_most))
 
+    def postpone(self, queue: str, parcel_id: int, due_at: int) -> None:
+        if parcel := self._queues[queue].get(parcel_id):
+            parcel.due_at = due_at
+
     def remove(self, parcels: Iterable[Parcel]) -> None:
         with self._journal.atomically():
             ids = [each.id for each in parcels if self._queues[each.queue].pop(each.id, None)]

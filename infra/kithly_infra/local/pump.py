@@ -57,6 +57,7 @@ class Pump:
     def deliver(self, queue: str, parcels: Sequence[Parcel]) -> None:
         for parcel in parcels:
             parcel.receives += 1
+        began_at = clock.now()
         failed = self._failures(queue, parcels)
         if queue == STREAM and failed:
             # A stream goes back to its first failure, and the records after it are not to blame.
@@ -66,7 +67,8 @@ class Pump:
             parcels, failed = parcels[: stop + 1], failed[:1]
         self._backlog.remove(parcel for parcel in parcels if parcel not in failed)
         for parcel in failed:
-            parcel.due_at = clock.now() + (self.retry_delay << parcel.receives - 1)
+            if parcel.due_at <= began_at:  # Otherwise the worker has chosen when.
+                parcel.due_at = clock.now() + (self.retry_delay << parcel.receives - 1)
             if parcel.receives >= self.consumers[queue].max_receives:
                 self._backlog.move(parcel, queue + DEAD)
 

@@ -9,7 +9,8 @@ from kithly.settings import resource
 
 UPLOADS = "uploads/"
 """The one prefix that clients write to. Nothing under it is ever served."""
-KEPT_DAYS = {UPLOADS: 1}
+EVENTS = "events/"
+KEPT_DAYS = {EVENTS: 400, UPLOADS: 1}
 """The prefixes whose files S3 removes by itself."""
 
 _DELETED_AT_ONCE = 1000

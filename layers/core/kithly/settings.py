@@ -53,6 +53,10 @@ _sender = _like(
     f"{EMAIL_PATTERN}|[^<>\\x00-\\x1f]+ <{EMAIL_PATTERN}>",
     "an address such as hello@example.com, or `Name <hello@example.com>`",
 )
+_event_pattern = _like(
+    r"\*|[a-z_]+\.(\*|[a-z]+)", "event types such as user.deleted, or patterns such as post.*"
+)
+EventPattern = Annotated[str, AfterValidator(_event_pattern)]
 Url = Annotated[str, AfterValidator(_url)]
 Origin = Annotated[str, AfterValidator(_origin), AfterValidator(str.lower)]
 
@@ -77,6 +81,7 @@ class Settings(BaseModel):
     email_from: Annotated[str, AfterValidator(_sender)] | None = None
     alarm_email: Annotated[str, AfterValidator(_email)] | None = None
     webhook_url: Url | None = None
+    webhook_events: Annotated[tuple[EventPattern, ...], BeforeValidator(_split)] = ("*",)
 
     @model_validator(mode="after")
     def _oidc_is_whole(self) -> Self:

@@ -18,13 +18,20 @@ class Sqs:
         return [Need(f"sqs:{action}", call.parameters["QueueUrl"])]
 
     def answer(self, call: Call) -> Json:
-        if call.operation != "SendMessageBatch":
+        actions = {"SendMessageBatch": self._send, "ChangeMessageVisibilityBatch": self._postpone}
+        if call.operation not in actions:
             raise refusal(f"{call.operation} is not emulated")
         entries = call.parameters["Entries"]
-        size = sum(len(entry["MessageBody"].encode()) for entry in entries)
+        size = sum(len(entry.get("MessageBody", "").encode()) for entry in entries)
         if not 0 < len(entries) <= 10 or size > _MAX_BATCH_BYTES:
             raise refusal("a batch holds 1 to 10 messages, and 1 MB at most")
-        return {"Successful": [self._send(call.parameters["QueueUrl"], each) for each in entries]}
+        act, queue = actions[call.operation], call.parameters["QueueUrl"]
+        return {"Successful": [act(queue, entry) for entry in entries]}
+
+    def _postpone(self, queue: str, entry: Json) -> Json:
+        due_at = clock.now() + entry["VisibilityTimeout"] * clock.SECOND
+        self._backlog.postpone(queue, int(entry["ReceiptHandle"]), due_at)
+        return {"Id": entry["Id"]}
 
     def _send(self, queue: str, entry: Json) -> Json:
         due_at = clock.now() + entry.get("DelaySeconds", 0) * clock.SECOND

@@ -20,17 +20,24 @@ _BATCH_MESSAGES = 10
 class Queue:
     name: str
     batch_size: int = 10
-    """At most 10: more needs a batching window, which can add 20 s on a quiet queue."""
+    """More than 10 needs a window."""
+    window_seconds: int = 0
+    """How long a batch may take to fill. Any window can add 20 s on a quiet queue."""
     pack: int = 1
     """How many messages that are sent together may share one SQS message, a line each."""
     max_concurrency: int = 4
     """Caps the worker, so that it cannot starve the API."""
     max_receives: int = 8
     """Deliveries before a message goes to the dead-letter queue."""
+    retry_seconds: tuple[int, ...] = ()
+    """The pause after each failed delivery, in place of the queue's visibility timeout."""
 
     @property
     def resource(self) -> str:
         return f"queue-{self.name}"
+
+    def pause_after(self, deliveries: int) -> int:
+        return self.retry_seconds[min(deliveries, len(self.retry_seconds)) - 1]
 
 
 BULK = Queue("bulk", batch_size=1, max_concurrency=2)

@@ -15,6 +15,9 @@ from kithly.store.model import model_of
 
 T = TypeVar("T", bound=Item)
 
+RESTORED = "restored"
+"""An item that is created with this attribute, which no model declares, announces nothing."""
+
 
 @dataclass(frozen=True)
 class Change(Generic[T]):
@@ -37,13 +40,18 @@ class Route:
     model: type[Item]
     messages: Callable[[Change[Any]], Iterable[Message]]
     sends: Sequence[type[Message]]
+    announces: bool
 
 
 def route(
-    model: type[T], *, sends: Sequence[type[Message]]
+    model: type[T], *, sends: Sequence[type[Message]], announces: bool = False
 ) -> Callable[[Callable[[Change[T]], Iterable[Message]]], Route]:
-    """Declares the messages that a change to one kind of item causes."""
-    return lambda messages: Route(model, messages, sends)
+    """Declares the messages that a change to one kind of item causes.
+
+    A route that `announces` tells the world of a change, rather than deriving items from it. It is
+    left out whenever old facts are replayed.
+    """
+    return lambda messages: Route(model, messages, sends, announces)
 
 
 class Router(Function):
@@ -92,5 +100,7 @@ class Router(Function):
             id=record["eventID"],
             at=int(images["ApproximateCreationDateTime"] * clock.SECOND),
         )
+        is_replay = change.created and RESTORED in images["NewImage"]
         for each in self.routes[model]:
-            yield from each.messages(change)
+            if not (is_replay and each.announces):
+                yield from each.messages(change)

@@ -5,15 +5,23 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSEvent
+from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSEvent, SQSRecord
 
-from kithly import clock, store
+from kithly import aws, clock, store
 from kithly.logs import logger
 from kithly.runtime.access import Grant, queue_grants, table_grants
 from kithly.runtime.function import Event, Function
-from kithly.runtime.messages import Message
+from kithly.runtime.messages import Message, Queue
+from kithly.settings import resource
 
 M = TypeVar("M", bound=Message)
+
+
+class Unfinished(Exception):
+    """The job has done all but these messages, which are to be delivered again."""
+
+    def __init__(self, messages: Iterable[Message]) -> None:
+        self.messages = list(messages)
 
 
 @dataclass(frozen=True)
@@ -44,14 +52,17 @@ class Worker(Function):
         memory_mb: int = 1024,
         layers: Iterable[str] = (),
     ) -> None:
+        (self.queue,) = {each.message.QUEUE for each in jobs}
+        grants = [grant for each in jobs for grant in each.grants]
+        if self.queue.retry_seconds:
+            grants.append(Grant(("sqs:ChangeMessageVisibility",), self.queue.resource))
         super().__init__(
-            (grant for each in jobs for grant in each.grants),
+            grants,
             patience=timeout_seconds * clock.SECOND // 3,
             timeout_seconds=timeout_seconds,
             memory_mb=memory_mb,
             layers=layers,
         )
-        (self.queue,) = {each.message.QUEUE for each in jobs}
         self.jobs = {each.message.__name__: each for each in jobs}
 
     def decode(self, body: str) -> list[Message]:
@@ -71,6 +82,9 @@ class Worker(Function):
         for name, deliveries in batches.items():
             for message in _failures(self.jobs[name], list(deliveries)):
                 failed += deliveries[message]
+        if failed and self.queue.retry_seconds:
+            records = SQSEvent(event).records
+            _postpone(self.queue, [each for each in records if each.message_id in failed])
         return {"batchItemFailures": [{"itemIdentifier": each} for each in dict.fromkeys(failed)]}
 
 
@@ -78,6 +92,8 @@ def _failures(job: Job, messages: list[Message]) -> list[Message]:
     """Runs the job, halving a batch that fails, so that one bad message holds up no other."""
     try:
         job.run(messages)
+    except Unfinished as unfinished:
+        return unfinished.messages
     except store.Busy:
         logger.warning("store busy", job=job.message.__name__)
         return messages
@@ -87,3 +103,23 @@ def _failures(job: Job, messages: list[Message]) -> list[Message]:
         logger.exception("job failed", job=job.message.__name__)
         return messages
     return []
+
+
+def _postpone(queue: Queue, records: list[SQSRecord]) -> None:
+    """A record that cannot be postponed still comes back, after the visibility timeout."""
+    entries = [
+        {
+            "Id": str(index),
+            "ReceiptHandle": record.receipt_handle,
+            "VisibilityTimeout": queue.pause_after(
+                int(record.attributes.approximate_receive_count)
+            ),
+        }
+        for index, record in enumerate(records)
+    ]
+    try:
+        aws.client("sqs").change_message_visibility_batch(
+            QueueUrl=resource(queue.resource), Entries=entries
+        )
+    except Exception:
+        logger.exception("retry not postponed", queue=queue.name)

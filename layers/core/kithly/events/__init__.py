@@ -1,0 +1,1 @@
+"""What happened, as events: for the log in S3 and for the operator's webhook."""

@@ -1,0 +1,20 @@
+"""How an event is shown, to webhooks and to sockets."""
+
+from datetime import datetime
+from typing import Any
+
+from kithly import clock
+from kithly.events.messages import Happened
+from kithly.http.schema import View
+
+
+class EventView(View):
+    id: str
+    type: str
+    created_at: datetime
+    data: dict[str, Any]
+
+
+def render(event: Happened) -> EventView:
+    created_at = clock.to_datetime(event.at)
+    return EventView(id=event.id, type=event.type, created_at=created_at, data=event.data())

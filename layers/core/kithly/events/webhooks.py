@@ -1,0 +1,91 @@
+"""Webhooks, signed as in the Standard Webhooks specification."""
+
+import hmac
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Sequence
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import TypeVar
+
+import urllib3
+
+from kithly import clock
+from kithly.events.messages import WEBHOOKS
+from kithly.events.views import EventView
+from kithly.logs import logger
+from kithly.parallel import each
+from kithly.runtime.messages import Message
+from kithly.runtime.worker import Unfinished
+from kithly.secret_settings import WEBHOOK_SECRET
+from kithly.settings import InvalidSetting, settings
+
+M = TypeVar("M", bound=Message)
+
+TIMEOUT_SECONDS = 15
+_SECRET_PREFIX = "whsec_"
+_MIN_KEY_BYTES = 12
+
+
+def is_wanted(event_type: str) -> bool:
+    patterns = settings().webhook_events if settings().webhook_url else ()
+    return any(fnmatchcase(event_type, pattern) for pattern in patterns)
+
+
+def signing_key() -> bytes:
+    """As every Standard Webhooks library reads it: base64, after an optional `whsec_`."""
+    encoded = (WEBHOOK_SECRET.value() or "").removeprefix(_SECRET_PREFIX)
+    try:
+        key = b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
+    except ValueError:
+        key = b""
+    if len(key) < _MIN_KEY_BYTES:
+        example = f"{_SECRET_PREFIX}$(openssl rand -base64 32)"
+        raise InvalidSetting(f"{WEBHOOK_SECRET.variable}: webhooks need one in base64: {example}")
+    return key
+
+
+def deliver(messages: Sequence[M], render: Callable[[M], EventView | None]) -> None:
+    """Sends each that still has something to say. Only those that fail are tried again."""
+    if not (url := settings().webhook_url):
+        return
+    key = signing_key()
+    events = {
+        message: event
+        for message, event in zip(messages, each(render, messages), strict=True)
+        if event
+    }
+    accepted = each(lambda event: _post(url, key, event), events.values())
+    if not all(accepted):
+        raise Unfinished(
+            message for message, done in zip(events, accepted, strict=True) if not done
+        )
+
+
+def _post(url: str, key: bytes, event: EventView) -> bool:
+    body, sent_at = event.model_dump_json().encode(), str(clock.now() // clock.SECOND)
+    signature = hmac.digest(key, f"{event.id}.{sent_at}.".encode() + body, "sha256")
+    headers = {
+        "Content-Type": "application/json",
+        "User-Agent": "Kithly",
+        "webhook-id": event.id,
+        "webhook-timestamp": sent_at,
+        "webhook-signature": f"v1,{b64encode(signature).decode()}",
+    }
+    try:
+        answer = _connections().request(
+            "POST", url, body=body, headers=headers, redirect=False, preload_content=False
+        )
+    except urllib3.exceptions.HTTPError as failure:
+        # Not its text, which holds the URL, and so perhaps a credential.
+        logger.warning("webhook failed", event_id=event.id, cause=type(failure).__name__)
+        return False
+    answer.close()  # Its body could be of any size, and arrive at any speed.
+    if not (accepted := 200 <= answer.status < 300):
+        logger.warning("webhook failed", event_id=event.id, status=answer.status)
+    return accepted
+
+
+@cache
+def _connections() -> urllib3.PoolManager:
+    timeout = urllib3.Timeout(total=TIMEOUT_SECONDS)
+    return urllib3.PoolManager(maxsize=WEBHOOKS.batch_size, retries=False, timeout=timeout)
