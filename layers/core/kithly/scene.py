@@ -97,6 +97,7 @@ class Scene:
         communities: Iterable[str] = (),
         posts: Iterable[str] = (),
         scattered_posts: Iterable[str] = (),
+        access_to: Iterable[str] = (),
         whole_text: bool = False,
         also: Iterable[Key[Item]] = (),
     ) -> "Scene":
@@ -104,9 +105,10 @@ class Scene:
 
         `relationships` are users with both sides of their pair. `posts` are close in time, so the
         viewer's reactions to them are read as one range; `scattered_posts` are not. Naming the
-        `users` and `communities` that posts will need saves a round trip.
+        `users` and `communities` that posts will need saves a round trip. Of the posts in
+        `access_to`, it loads only what decides whether the viewer may see them.
         """
-        posts, wanted = list(posts), list(also)
+        posts, access_to, wanted = list(posts), list(access_to), list(also)
         for user_id in users:
             wanted += self._user_keys(user_id)
         for user_id in relationships:
@@ -117,6 +119,8 @@ class Scene:
         reaction_range = posts if self.viewer.id and len(posts) > _REACTIONS_BY_KEY else []
         settled: set[Key[Any]] = set()
         while True:
+            for post_id in access_to:
+                wanted += self._access_keys(post_id)
             for post_id in shown:
                 wanted += self._post_keys(post_id, with_quote=True)
                 post = self._items.get(Post.key(post_id))

@@ -8,7 +8,7 @@ from kithly.http.idempotency import Creation, create_once
 from kithly.http.request import Request
 from kithly.posts import content, pages, permissions, views
 from kithly.posts.drafts import Addition, Draft, NewPost, Place
-from kithly.posts.items import Post, Reaction
+from kithly.posts.items import Post, Reaction, Visibility
 from kithly.scene import Scene
 from kithly.visibility import can_see_post
 
@@ -27,10 +27,13 @@ def create_post(
 
 
 def on_profile(scene: Scene, author_id: str, body: NewPost) -> Draft:
-    audience = body.visibility or "public"
+    return Draft(profile_post(scene, author_id, body.visibility or "public"))
+
+
+def profile_post(scene: Scene, author_id: str, audience: Visibility) -> Post:
     if lookup.visible_profile(scene, author_id).private and audience == "public":
         audience = "followers"
-    return Draft(Post.key(ids.new_post_id(author_id)).new(author_id=author_id, visibility=audience))
+    return Post.key(ids.new_post_id(author_id)).new(author_id=author_id, visibility=audience)
 
 
 def add_quote(scene: Scene, draft: Draft, body: NewPost) -> None:

@@ -11,6 +11,7 @@ from kithly.store.attributes import Integer, count, flag
 from kithly.store.edges import Counted, ReverseEdge, Tally, tally
 
 Visibility = Literal["public", "followers", "friends"]
+LIKE, DOWNVOTE = 1, -1
 
 
 class Post(Counted):
@@ -105,7 +106,7 @@ class Reaction(Item):
     PARTITION, KIND, FACT = "REACTIONS", "REACTION", True
 
     vote = Integer(null=True)
-    """1 for a like, -1 for a downvote."""
+    """LIKE or DOWNVOTE."""
     repost_id = UnicodeAttribute(null=True)
     bookmarked_at = Integer(null=True)
 
@@ -120,3 +121,50 @@ class Reaction(Item):
     @property
     def post_id(self) -> str:
         return self.key_name
+
+
+class Reactor(ReverseEdge):
+    """One user's reaction, as counted. A bookmark counts nothing, but must go with its post."""
+
+    PARTITION, KIND = "REACTORS", "REACTOR"
+
+    vote = Integer(null=True)
+    reposted = flag()
+
+    @classmethod
+    def key(cls, post_id: str, user_id: str) -> Key[Self]:
+        return cls.at(post_id, user_id)
+
+    @property
+    def user_id(self) -> str:
+        return self.key_name
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Reaction]:
+        return Reaction.key(key.name, key.owner)
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Reaction) -> Self:
+        return key.new(vote=fact.vote, reposted=fact.repost_id is not None)
+
+    def tallies(self) -> list[Tally]:
+        counts = [
+            (Post.likes, self.vote == LIKE),
+            (Post.downvotes, self.vote == DOWNVOTE),
+            (Post.reposts, self.reposted),
+        ]
+        return [tally(Post.key(self.key_owner), count) for count, applies in counts if applies]
+
+
+class Bookmark(Item):
+    """Keeps bookmarks in order. Written with the reaction, so that it shows at once."""
+
+    PARTITION, KIND, FACT = "BOOKMARKS", "BOOKMARK", True
+
+    @classmethod
+    def key(cls, user_id: str, bookmarked_at: int, post_id: str) -> Key[Self]:
+        return cls.at(user_id, ids.time_prefix(bookmarked_at) + post_id)
+
+    @property
+    def post_id(self) -> str:
+        return self.key_name[-ids.POST_ID_LENGTH :]

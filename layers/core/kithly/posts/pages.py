@@ -16,13 +16,24 @@ from kithly.scene import Scene
 PostId = Annotated[str, Field(description="A post's id.")]
 
 
-def visible_post(scene: Scene, post_id: str, *, whole_text: bool = False) -> Post:
-    """Loads a post that the viewer may see, or raises 404."""
-    if ids.is_post_id(post_id):
-        post = scene.load(posts=[post_id], whole_text=whole_text).post(post_id)
-        if post and not post.repost_of and visibility.can_see_post(scene, post_id):
-            return post
+def required_id(given: str) -> str:
+    if ids.is_post_id(given):
+        return given
     raise problems.not_found("post")
+
+
+def accessible_post(scene: Scene, post_id: str) -> Post:
+    """Loads a post that the viewer may see, or raises 404."""
+    post = scene.load(access_to=[required_id(post_id)]).post(post_id)
+    if post and not post.repost_of and visibility.can_see_post(scene, post_id):
+        return post
+    raise problems.not_found("post")
+
+
+def visible_post(scene: Scene, post_id: str, *, whole_text: bool = False) -> Post:
+    """Like `accessible_post`, and also loads what it takes to render the post."""
+    scene.load(posts=[required_id(post_id)], whole_text=whole_text)
+    return accessible_post(scene, post_id)
 
 
 def read_post(scene: Scene, post_id: str) -> PostView:

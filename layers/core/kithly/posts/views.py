@@ -9,7 +9,7 @@ from kithly import clock, visibility
 from kithly.accounts.views import Card, card
 from kithly.http.paging import Listing
 from kithly.http.schema import View
-from kithly.posts.items import Post, PostBody, Reaction, Visibility
+from kithly.posts.items import DOWNVOTE, LIKE, Post, PostBody, Reaction, Visibility
 from kithly.scene import Scene
 
 
@@ -27,6 +27,10 @@ class Reactions(View):
     downvoted: bool = False
     reposted: bool = False
     bookmarked: bool = False
+
+
+class Reacted(View):
+    viewer: Reactions
 
 
 class Mention(View):
@@ -91,11 +95,15 @@ def placeholder(post: Post) -> PostView:
 
 def reactions(reaction: Reaction) -> Reactions:
     return Reactions(
-        liked=reaction.vote == 1,
-        downvoted=reaction.vote == -1,
+        liked=reaction.vote == LIKE,
+        downvoted=reaction.vote == DOWNVOTE,
         reposted=reaction.repost_id is not None,
         bookmarked=reaction.bookmarked_at is not None,
     )
+
+
+def reacted(reaction: Reaction) -> Reacted:
+    return Reacted(viewer=reactions(reaction))
 
 
 def _without_quote(scene: Scene, post: Post) -> PostView:

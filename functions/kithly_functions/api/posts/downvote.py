@@ -1,0 +1,14 @@
+from kithly.http.endpoint import endpoint
+from kithly.http.request import Request
+from kithly.posts import pages, reacting
+from kithly.posts.items import DOWNVOTE, Reaction
+from kithly.posts.views import Reacted
+
+
+@endpoint("PUT /v1/posts/{id}/downvote", refuses=[403], writes=[Reaction])
+def handler(request: Request, id: pages.PostId) -> Reacted:
+    """Downvote a post
+
+    Only in communities. It replaces a like.
+    """
+    return reacting.vote(request, id, DOWNVOTE)

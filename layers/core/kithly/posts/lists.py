@@ -1,0 +1,33 @@
+"""Who liked a post, what a user has bookmarked, and posts by id."""
+
+from collections.abc import Sequence
+
+from kithly import ids
+from kithly.graph.views import UserList, user_list
+from kithly.http.paging import Page
+from kithly.http.request import Request, Viewer
+from kithly.parallel import together
+from kithly.posts import pages
+from kithly.posts.items import LIKE, Bookmark, Reactor
+from kithly.posts.views import PostList
+from kithly.scene import Scene
+
+
+def likers(viewer: Viewer, post_id: str, page: Page) -> UserList:
+    scene, post_id = Scene(viewer), pages.required_id(post_id)
+    _, (edges, cursor) = together(
+        lambda: pages.accessible_post(scene, post_id),
+        lambda: page.read(Reactor, post_id, where=Reactor.vote == LIKE),
+    )
+    return user_list(scene, (edge.user_id for edge in edges), cursor)
+
+
+def bookmarks(request: Request, page: Page) -> PostList:
+    marks, cursor = page.read(Bookmark, request.user_id, descending=True)
+    posts = pages.show(Scene(request.viewer), [mark.post_id for mark in marks])
+    return PostList(items=posts, next_cursor=cursor)
+
+
+def by_id(viewer: Viewer, post_ids: Sequence[str]) -> PostList:
+    posts = pages.show(Scene(viewer), list(filter(ids.is_post_id, post_ids)))
+    return PostList(items=posts, next_cursor=None)

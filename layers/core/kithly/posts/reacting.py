@@ -1,0 +1,63 @@
+"""Liking, downvoting, reposting and bookmarking."""
+
+from typing import TypeVar
+
+from pynamodb.attributes import Attribute
+
+from kithly import clock, store
+from kithly.http import problems
+from kithly.http.request import Request
+from kithly.posts import permissions, views
+from kithly.posts.creating import profile_post
+from kithly.posts.items import DOWNVOTE, Bookmark, Reaction
+from kithly.posts.pages import accessible_post, required_id
+from kithly.scene import Scene
+from kithly.store import Item
+
+V = TypeVar("V")
+
+
+def vote(request: Request, post_id: str, direction: int) -> views.Reacted:
+    """One write, to the voter's own item, however many others are voting."""
+    scene = Scene(request.viewer)
+    post = accessible_post(scene, post_id)
+    if direction == DOWNVOTE and not post.community_id:
+        raise problems.invalid("id", "only posts in communities take downvotes", "no_downvotes")
+    permissions.require_voice(scene, post.community_id)
+    key = Reaction.key(request.user_id, post_id)
+    return views.reacted(store.apply(store.update(key, Reaction.vote.set(direction), when=None)))
+
+
+def repost(request: Request, post_id: str) -> views.Reacted:
+    scene = Scene(request.viewer)
+    reaction = _reaction_to(scene, request.user_id, post_id)
+    if reaction.repost_id is None:
+        permissions.require_public(scene, post_id)
+        own = profile_post(scene, request.user_id, "public")
+        own.repost_of = post_id
+        reaction = _add(reaction, Reaction.repost_id, own.id, own)
+    return views.reacted(reaction)
+
+
+def bookmark(request: Request, post_id: str) -> views.Reacted:
+    reaction = _reaction_to(Scene(request.viewer), request.user_id, post_id)
+    if reaction.bookmarked_at is None:
+        now = clock.now()
+        listed = Bookmark.key(request.user_id, now, post_id).new()
+        reaction = _add(reaction, Reaction.bookmarked_at, now, listed)
+    return views.reacted(reaction)
+
+
+def _reaction_to(scene: Scene, user_id: str, post_id: str) -> Reaction:
+    key = Reaction.key(user_id, required_id(post_id))
+    scene.load(users=[user_id], access_to=[post_id], also=[key])
+    accessible_post(scene, post_id)
+    return scene.get(key) or key.new()
+
+
+def _add(reaction: Reaction, attribute: Attribute[V], value: V, companion: Item) -> Reaction:
+    """Sets an attribute and stores the item that it names, unless another request just has."""
+    mark = store.update(reaction.own_key, attribute.set(value), when=attribute.does_not_exist())
+    store.try_commit(mark, store.put(companion))
+    setattr(reaction, attribute.attr_name, value)
+    return reaction
