@@ -56,7 +56,7 @@ def role_of(templates, module):
         stack[each["Properties"]["Role"]["Fn::GetAtt"][0]]
         for stack in templates
         for each in stack.values()
-        if each["Properties"].get("Handler") == f"kithly_functions.{module}.handler"
+        if each.get("Properties", {}).get("Handler") == f"kithly_functions.{module}.handler"
     )
     return role["Properties"]["Policies"][0]["PolicyDocument"]["Statement"]
 

@@ -1,15 +1,51 @@
 """The app that `cdk.json` runs. `-c stage=NAME` names the stage."""
 
-from aws_cdk import App, Stack
+import os
+import sys
 
-from kithly_infra.cdk.construct import Kithly
+from aws_cdk import Annotations, App, Stack
+from aws_cdk.aws_secretsmanager import ISecret, Secret
+
+from kithly import secret_settings
+from kithly.settings import PREFIX
+from kithly_infra.cdk import Kithly, Settings
+from kithly_infra.cdk.stages import STAGES
 from kithly_infra.outputs import stack_name
+
+
+def add_stage(app: App, name: str) -> Stack:
+    stage = STAGES[name]
+    stack = Stack(app, stack_name(name), termination_protection=stage.termination_protection)
+    Kithly(
+        stack,
+        "Kithly",
+        settings=stage.settings,
+        service_key=_secret(stack, "ServiceKey", stage.service_key_name),
+        webhook_secret=_secret(stack, "WebhookSecret", stage.webhook_secret_name),
+        domain=stage.domain,
+        provisioned_concurrency=stage.provisioned_concurrency,
+        log_retention=stage.log_retention,
+    )
+    if not stage.settings.alarm_email:
+        Annotations.of(stack).add_warning_v2(
+            "kithly:no-alarm-email", "Alarms will reach nobody: set alarm_email in cdk/stages.py."
+        )
+    return stack
+
+
+def _secret(stack: Stack, id: str, name: str | None) -> ISecret | None:
+    return Secret.from_secret_name_v2(stack, id, name) if name else None
 
 
 def main() -> None:
     app = App()
-    stage = app.node.try_get_context("stage") or "dev"
-    Kithly(Stack(app, stack_name(stage)), "Kithly")
+    if (name := app.node.try_get_context("stage") or "dev") not in STAGES:
+        sys.exit(f"kithly: There is no stage {name}. The stages are {', '.join(STAGES)}.")
+    variables = [PREFIX + field.upper() for field in Settings.model_fields]
+    for variable in variables + [secret.variable for secret in secret_settings.ALL]:
+        if os.environ.get(variable):
+            sys.exit(f"kithly: Unset {variable}: a stage takes its settings from cdk/stages.py.")
+    add_stage(app, name)
     app.synth()
 
 

@@ -1,20 +1,32 @@
 """The whole backend, as one construct."""
 
+from collections.abc import Mapping
+
 from aws_cdk import CfnOutput
+from aws_cdk.aws_logs import RetentionDays
 from aws_cdk.aws_secretsmanager import ISecret
 from constructs import Construct
 
-from kithly.settings import Settings
+from kithly.settings import Settings, resource_variable
+from kithly_infra.cdk import alarms
 from kithly_infra.cdk.api import Api
 from kithly_infra.cdk.assets import Platform
 from kithly_infra.cdk.data import DataStack
+from kithly_infra.cdk.domain import Domain
 from kithly_infra.cdk.lambdas import Lambdas
+from kithly_infra.cdk.monitoring import Monitoring
 from kithly_infra.cdk.pipeline import Queues, Workers
 from kithly_infra.cdk.secrets import secret_resources
-from kithly_infra.outputs import RESOURCE_OUTPUT
+from kithly_infra.outputs import VARIABLE_OUTPUT
 
 
 class Kithly(Construct):
+    """Changing `id`, or moving the construct, replaces the table and leaves its data behind.
+
+    `provisioned_concurrency` gives the containers to keep warm for routes such as
+    "GET /v1/feeds/home". A new account's quota may have no room for any.
+    """
+
     def __init__(
         self,
         scope: Construct,
@@ -23,6 +35,9 @@ class Kithly(Construct):
         settings: Settings | None = None,
         service_key: ISecret | None = None,
         webhook_secret: ISecret | None = None,
+        domain: Domain | None = None,
+        provisioned_concurrency: Mapping[str, int] | None = None,
+        log_retention: RetentionDays = RetentionDays.ONE_MONTH,
         platform: Platform | None = None,
     ) -> None:
         super().__init__(scope, id)
@@ -31,10 +46,24 @@ class Kithly(Construct):
         self.queues = Queues(self)
         resources = self.data.resources | self.queues.resources
         resources |= secret_resources(settings, service_key, webhook_secret)
-        lambdas = Lambdas(self, resources, settings, platform or Platform())
-        self.api = Api(self, lambdas)
+        lambdas = Lambdas(self, resources, settings, platform or Platform(), log_retention)
+        self.api = Api(
+            self,
+            lambdas,
+            domain=domain,
+            cors_origins=settings.cors_origins,
+            provisioned_concurrency=provisioned_concurrency or {},
+        )
         self.workers = Workers(self, lambdas, self.data.table, self.queues)
-        self.url = self.api.http_api.api_endpoint
+        watches = alarms.watches(self.api, self.data.table, self.queues, self.workers)
+        self.monitoring = Monitoring(self, watches, self.api, self.data.table, settings.alarm_email)
+        self.url = self.api.url
         CfnOutput(self, "Url", value=self.url, description="The API's address")
-        for name, resource in resources.items():
-            CfnOutput(self, name, value=resource.value, description=RESOURCE_OUTPUT + name)
+        addresses = {resource_variable(name): each.value for name, each in resources.items()}
+        self._publish(settings.as_environment() | addresses)
+
+    def _publish(self, variables: Mapping[str, str]) -> None:
+        """For operator commands, which must act as the functions would."""
+        for name, value in variables.items():
+            if value:  # CloudFormation takes no empty output.
+                CfnOutput(self, name, value=value, description=VARIABLE_OUTPUT + name)

@@ -2,11 +2,13 @@
 
 from aws_cdk import Duration, NestedStack, RemovalPolicy
 from aws_cdk import aws_dynamodb as dynamodb
+from aws_cdk import aws_iam as iam
 from aws_cdk import aws_s3 as s3
 from aws_cdk import aws_secretsmanager as secretsmanager
 from constructs import Construct
 
 from kithly.http import signing
+from kithly_infra.cdk.nag import excuse
 from kithly_infra.cdk.resources import Resource
 
 
@@ -22,12 +24,18 @@ class DataStack(NestedStack):
             sort_key=dynamodb.Attribute(name="sk", type=dynamodb.AttributeType.STRING),
             time_to_live_attribute="expires_at",
             dynamo_stream=dynamodb.StreamViewType.NEW_AND_OLD_IMAGES,
+            point_in_time_recovery_specification=dynamodb.PointInTimeRecoverySpecification(
+                point_in_time_recovery_enabled=True
+            ),
+            deletion_protection=True,
+            resource_policy=iam.PolicyDocument(statements=[_refuse_plain_http()]),
             removal_policy=RemovalPolicy.RETAIN,
         )
         self.bucket = s3.Bucket(
             self,
             "Bucket",
             block_public_access=s3.BlockPublicAccess.BLOCK_ALL,
+            encryption=s3.BucketEncryption.S3_MANAGED,
             enforce_ssl=True,
             lifecycle_rules=[
                 s3.LifecycleRule(abort_incomplete_multipart_upload_after=Duration.days(1))
@@ -42,9 +50,22 @@ class DataStack(NestedStack):
             ),
             removal_policy=RemovalPolicy.RETAIN,
         )
+        excuse(self.bucket, "S1", "The logs would hold presigned URLs, which grant access.")
+        excuse(signing_secret, "SMG4", "Stored digests depend on it, and it never leaves AWS.")
         secret_arn = signing_secret.secret_arn
         self.resources = {
             "table": Resource(self.table.table_name, self.table.table_arn),
             "bucket": Resource(self.bucket.bucket_name, self.bucket.bucket_arn),
             f"secret-{signing.SECRET_NAME}": Resource(secret_arn, secret_arn),
         }
+
+
+def _refuse_plain_http() -> iam.PolicyStatement:
+    return iam.PolicyStatement(
+        effect=iam.Effect.DENY,
+        principals=[iam.AnyPrincipal()],
+        actions=["dynamodb:*"],
+        resources=["*"],
+        # AWS's own services, such as replication, do not say how they connect.
+        conditions={"Bool": {"aws:SecureTransport": "false", "aws:PrincipalIsAWSService": "false"}},
+    )

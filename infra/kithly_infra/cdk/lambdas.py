@@ -14,6 +14,7 @@ import kithly_functions
 from kithly.runtime.function import Function
 from kithly.settings import Settings, resource_variable
 from kithly_infra.cdk import assets, secrets
+from kithly_infra.cdk.nag import excuse
 from kithly_infra.cdk.resources import Resource, statement
 
 
@@ -26,6 +27,7 @@ class Lambdas(Construct):
         resources: Mapping[str, Resource],
         settings: Settings,
         platform: assets.Platform,
+        log_retention: logs.RetentionDays,
     ) -> None:
         super().__init__(scope, "Layers")
         if assets.find_python(platform.python) is None:
@@ -35,6 +37,7 @@ class Lambdas(Construct):
                 " more than twice as long. Install one, and synthesize again.",
             )
         self._resources = resources
+        self._log_retention = log_retention
         self._environment = settings.as_environment()
         self._runtime = lambda_.Runtime(f"python{platform.python}", lambda_.RuntimeFamily.PYTHON)
         is_arm = platform.machine == "aarch64"
@@ -42,6 +45,7 @@ class Lambdas(Construct):
         self._entry_points = assets.package(kithly_functions, platform)
         folders = {name: assets.libraries(name, platform) for name in assets.LIBRARIES}
         folders["kithly"] = assets.package(kithly, platform, under="python")
+        self._layer_builds = " ".join(folder.name for folder in folders.values())
         self._layers = {
             name: lambda_.LayerVersion(self, name, code=_code(folder), description=f"Kithly {name}")
             for name, folder in folders.items()
@@ -49,18 +53,14 @@ class Lambdas(Construct):
 
     def create(self, scope: Construct, module: str, declared: Function) -> lambda_.Function:
         scope = Construct(scope, module.rpartition(".")[2])
-        log_group = logs.LogGroup(
-            scope,
-            "Logs",
-            retention=logs.RetentionDays.ONE_MONTH,
-            removal_policy=RemovalPolicy.DESTROY,
-        )
+        log_group = self.log_group(scope)
+        excuse(scope, "L1", "Bytecode and wheels are built for one version of Python.")
         write_logs = iam.PolicyStatement(
             actions=["logs:CreateLogStream", "logs:PutLogEvents"],
             resources=[log_group.log_group_arn],
         )
         grants = [each for each in declared.grants if not secrets.is_unset(each, self._resources)]
-        granted = [statement(grant, self._resources) for grant in grants]
+        granted = [statement(scope, grant, self._resources) for grant in grants]
         role = iam.Role(
             scope,
             "Role",
@@ -85,6 +85,20 @@ class Lambdas(Construct):
             environment=self._environment | addresses,
             role=role,
             log_group=log_group,
+        )
+
+    def keep_warm(self, function: lambda_.Function, containers: int) -> lambda_.Alias:
+        # CDK sees no change in a function whose layer changed, and would leave the alias behind.
+        function.invalidate_version_based_on(self._layer_builds)
+        return function.add_alias("warm", provisioned_concurrent_executions=containers)
+
+    def log_group(self, scope: Construct, name: str | None = None) -> logs.LogGroup:
+        return logs.LogGroup(
+            scope,
+            "Logs",
+            log_group_name=name,
+            retention=self._log_retention,
+            removal_policy=RemovalPolicy.DESTROY,
         )
 
 

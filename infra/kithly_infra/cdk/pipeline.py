@@ -2,6 +2,7 @@
 
 from aws_cdk import Duration, NestedStack, RemovalPolicy
 from aws_cdk import aws_dynamodb as dynamodb
+from aws_cdk import aws_iam as iam
 from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_lambda_event_sources as sources
 from aws_cdk import aws_s3 as s3
@@ -13,7 +14,8 @@ from kithly.runtime.router import Router
 from kithly.runtime.worker import Worker
 from kithly_functions import catalog
 from kithly_infra.cdk.lambdas import Lambdas
-from kithly_infra.cdk.resources import Resource
+from kithly_infra.cdk.nag import excuse
+from kithly_infra.cdk.resources import Resource, under
 
 
 class Queues(NestedStack):
@@ -30,17 +32,23 @@ class Queues(NestedStack):
             self,
             "StreamFailures",
             block_public_access=s3.BlockPublicAccess.BLOCK_ALL,
+            encryption=s3.BucketEncryption.S3_MANAGED,
             enforce_ssl=True,
             lifecycle_rules=[s3.LifecycleRule(expiration=Duration.days(14))],
             removal_policy=RemovalPolicy.RETAIN,
         )
         failures = self.stream_failures
+        excuse(failures, "S1", "Only the router writes here, and only operators read.")
         self.resources["stream-failures"] = Resource(failures.bucket_name, failures.bucket_arn)
 
     def _add(self, worker: Worker) -> None:
         name = worker.queue.name
         dead = self.dead[name] = sqs.Queue(
-            self, f"{name}-dead", retention_period=Duration.days(14), enforce_ssl=True
+            self,
+            f"{name}-dead",
+            retention_period=Duration.days(14),
+            encryption=sqs.QueueEncryption.SQS_MANAGED,
+            enforce_ssl=True,
         )
         live = self.live[name] = sqs.Queue(
             self,
@@ -50,6 +58,7 @@ class Queues(NestedStack):
             dead_letter_queue=sqs.DeadLetterQueue(
                 queue=dead, max_receive_count=worker.queue.max_receives
             ),
+            encryption=sqs.QueueEncryption.SQS_MANAGED,
             enforce_ssl=True,
         )
         self.resources[worker.queue.resource] = Resource(live.queue_url, live.queue_arn)
@@ -64,27 +73,42 @@ class Workers(NestedStack):
         self.functions: dict[str, lambda_.Function] = {}
         for module, declared in catalog.functions().items():
             if isinstance(declared, Router):
-                function = self.functions[module] = lambdas.create(self, module, declared)
-                function.add_event_source(_stream_source(declared, table, queues.stream_failures))
+                self.router = self.functions[module] = lambdas.create(self, module, declared)
+                mapping = _read_stream(self.router, declared, table, queues.stream_failures)
+                self.stream_mapping_id = mapping.event_source_mapping_id
             elif isinstance(declared, Worker):
                 function = self.functions[module] = lambdas.create(self, module, declared)
                 _feed_from(queues.live[declared.queue.name], function, declared)
 
 
-def _stream_source(
-    router: Router, table: dynamodb.ITableV2, failures: s3.IBucket
-) -> lambda_.IEventSource:
+def _read_stream(
+    function: lambda_.Function, router: Router, table: dynamodb.ITableV2, failures: s3.IBucket
+) -> lambda_.EventSourceMapping:
     routed = [{"prefix": prefix} for prefix in router.sort_key_prefixes]
-    return sources.DynamoEventSource(
-        table,
+    table.grant_stream_read(function)
+    mapping = function.add_event_source_mapping(
+        "Stream",
+        event_source_arn=table.table_stream_arn,
         starting_position=lambda_.StartingPosition.TRIM_HORIZON,
         filters=[lambda_.FilterCriteria.filter({"dynamodb": {"Keys": {"sk": {"S": routed}}}})],
         batch_size=Router.BATCH_SIZE,
         retry_attempts=Router.MAX_ATTEMPTS - 1,
         bisect_batch_on_error=True,
         report_batch_item_failures=True,
-        on_failure=sources.S3OnFailureDestination(failures),
+        metrics_config=lambda_.MetricsConfig(metrics=[lambda_.MetricType.EVENT_COUNT]),
     )
+    # By hand, since CDK's destination would also let the router read and delete what it set aside.
+    definition = mapping.node.default_child
+    assert isinstance(definition, lambda_.CfnEventSourceMapping)
+    definition.add_property_override("DestinationConfig.OnFailure.Destination", failures.bucket_arn)
+    assert function.role
+    objects = under(function.role, "StreamFailures", failures.bucket_arn, ["/*"])
+    function.add_to_role_policy(
+        iam.PolicyStatement(
+            actions=["s3:PutObject", "s3:ListBucket"], resources=[failures.bucket_arn, *objects]
+        )
+    )
+    return mapping
 
 
 def _feed_from(queue: sqs.IQueue, function: lambda_.Function, worker: Worker) -> None:

@@ -1,11 +1,16 @@
 """The resources that functions name in their grants, and the IAM statements for those grants."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from aws_cdk import CfnParameter, NestedStack
 from aws_cdk import aws_iam as iam
+from constructs import Construct, IConstruct
 
 from kithly.runtime.access import Grant
+from kithly_infra.cdk.nag import excuse
+
+_PARTITION_KEYS = "dynamodb:LeadingKeys"
 
 
 class Resource(NamedTuple):
@@ -14,18 +19,40 @@ class Resource(NamedTuple):
     arn: str
 
 
-def statement(grant: Grant, resources: Mapping[str, Resource]) -> iam.PolicyStatement:
+def statement(
+    scope: Construct, grant: Grant, resources: Mapping[str, Resource]
+) -> iam.PolicyStatement:
+    """For a role inside `scope`."""
     actions, arn = list(grant.actions), resources[grant.resource].arn
     if actions == ["s3:ListBucket"]:  # Asked of the bucket itself, not of its objects.
         listed = {"StringLike": {"s3:prefix": [f"{prefix}*" for prefix in grant.within or ("",)]}}
         return iam.PolicyStatement(actions=actions, resources=[arn], conditions=listed)
     if grant.resource == "bucket":
-        objects = [f"{arn}/{prefix}*" for prefix in grant.within or ("",)]
-        return iam.PolicyStatement(actions=actions, resources=objects)
+        paths = [f"/{prefix}*" for prefix in grant.within or ("",)]
+        return iam.PolicyStatement(actions=actions, resources=under(scope, "Bucket", arn, paths))
+    if not (grant.within or grant.outside):
+        return iam.PolicyStatement(actions=actions, resources=[arn])
     limits = {"ForAllValues:StringLike": grant.within, "ForAllValues:StringNotLike": grant.outside}
-    conditions = {
-        operator: {"dynamodb:LeadingKeys": [f"{prefix}*" for prefix in prefixes]}
+    conditions: dict[str, object] = {
+        operator: {_PARTITION_KEYS: [f"{prefix}*" for prefix in prefixes]}
         for operator, prefixes in limits.items()
         if prefixes
     }
-    return iam.PolicyStatement(actions=actions, resources=[arn], conditions=conditions or None)
+    if "dynamodb:Scan" in actions:
+        raise ValueError(f"IAM cannot hold a Scan to some partitions, as {grant} asks")
+    return iam.PolicyStatement(actions=actions, resources=[arn], conditions=conditions)
+
+
+def under(scope: IConstruct, name: str, arn: str, patterns: Iterable[str]) -> list[str]:
+    """ARNs with a wildcard, for things that are made at run time inside the resource `arn`."""
+    stack, id = NestedStack.of(scope), f"{name}Arn"
+    assert isinstance(stack, NestedStack)
+    # A parameter with a name of our own, since cdk-nag knows each wildcard by its full text.
+    parameter = stack.node.try_find_child(id) or CfnParameter(stack, id)
+    assert isinstance(parameter, CfnParameter)
+    stack.set_parameter(id, arn)
+    arns = []
+    for pattern in patterns:
+        excuse(scope, f"IAM5[Resource::<{id}>{pattern}]", "Their names are made at run time.")
+        arns.append(parameter.value_as_string + pattern)
+    return arns

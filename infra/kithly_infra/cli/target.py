@@ -10,9 +10,9 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from kithly import aws, secret_settings
 from kithly.logs import logger
-from kithly.settings import InvalidSetting, resource_variable, settings
+from kithly.settings import PREFIX, InvalidSetting, settings
 from kithly_infra.cli.app import Failure
-from kithly_infra.outputs import RESOURCE_OUTPUT, stack_name
+from kithly_infra.outputs import VARIABLE_OUTPUT, stack_name
 
 if TYPE_CHECKING:
     from kithly_infra.local.runtime import Runtime
@@ -72,13 +72,22 @@ def _check_settings() -> None:
 
 
 def _connect_to_stage(stage: str) -> None:
+    """Gives this process the environment of the stage's functions, in place of its own."""
+    if region := os.environ.get("AWS_REGION"):  # CDK deploys by this one, which botocore ignores.
+        aws.session().set_config_variable("region", region)
+    name = stack_name(stage)
     try:
-        (stack,) = aws.client("cloudformation").describe_stacks(StackName=stack_name(stage))[
-            "Stacks"
-        ]
+        (stack,) = aws.client("cloudformation").describe_stacks(StackName=name)["Stacks"]
     except (BotoCoreError, ClientError) as error:
-        raise Failure(f"Cannot read the stack {stack_name(stage)}: {error}") from None
-    for output in stack["Outputs"]:
-        if (description := output.get("Description", "")).startswith(RESOURCE_OUTPUT):
-            name = description.removeprefix(RESOURCE_OUTPUT)
-            os.environ[resource_variable(name)] = output["OutputValue"]
+        raise Failure(f"Cannot read the stack {name}: {error}") from None
+    variables = {
+        output["Description"].removeprefix(VARIABLE_OUTPUT): output["OutputValue"]
+        for output in stack.get("Outputs", ())
+        if output.get("Description", "").startswith(VARIABLE_OUTPUT)
+    }
+    if not variables:
+        raise Failure(f"The stack {name} holds no deployed Kithly. It is {stack['StackStatus']}.")
+    for variable in [each for each in os.environ if each.startswith(PREFIX)]:
+        del os.environ[variable]
+    os.environ.update(variables)
+    settings.cache_clear()

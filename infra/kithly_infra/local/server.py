@@ -8,12 +8,16 @@ from contextlib import contextmanager, suppress
 import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Mount, request_response
+from starlette.types import ASGIApp
 
 from kithly import clock
 from kithly.http.request import MAX_BODY_BYTES
+from kithly.settings import settings
+from kithly_infra import cors
 from kithly_infra.local import relay
 from kithly_infra.local.bucket import routes as bucket
 from kithly_infra.local.calls import AwsError
@@ -46,9 +50,20 @@ def application(runtime: Runtime, relay_key: str) -> Starlette:
     routes = [
         relay.route(runtime.cloud, relay_key),
         *bucket.routes(runtime.s3),
-        Mount("", request_response(api)),
+        Mount("", _with_cors(request_response(api))),
     ]
     return Starlette(routes=routes, exception_handlers={AwsError: bucket.refuse})
+
+
+def _with_cors(api: ASGIApp) -> ASGIApp:
+    return CORSMiddleware(
+        api,
+        allow_origins=settings().cors_origins,
+        allow_methods=cors.METHODS,
+        allow_headers=cors.REQUEST_HEADERS,
+        expose_headers=cors.RESPONSE_HEADERS,
+        max_age=cors.MAX_AGE_SECONDS,
+    )
 
 
 def run(runtime: Runtime, listener: socket.socket, relay_key: str) -> None:

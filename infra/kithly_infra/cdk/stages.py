@@ -1,0 +1,28 @@
+"""The stages that `make deploy` knows. Your own settings go here, so that every deploy agrees."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from aws_cdk.aws_logs import RetentionDays
+
+from kithly_infra.cdk import Domain, Settings
+
+
+@dataclass(frozen=True)
+class Stage:
+    settings: Settings = field(default_factory=Settings)
+    service_key_name: str | None = None
+    webhook_secret_name: str | None = None
+    """The names of secrets in Secrets Manager, never their values."""
+    domain: Domain | None = None
+    provisioned_concurrency: Mapping[str, int] = field(default_factory=dict)
+    """Such as {"GET /v1/feeds/home": 2}, once the account's concurrency quota has room."""
+    log_retention: RetentionDays = RetentionDays.ONE_MONTH
+    termination_protection: bool = True
+
+
+STAGES = {
+    "dev": Stage(log_retention=RetentionDays.ONE_WEEK, termination_protection=False),
+    "staging": Stage(),
+    "prod": Stage(log_retention=RetentionDays.THREE_MONTHS),
+}
