@@ -1,5 +1,5 @@
-from kithly.communities.items import Community, Member, Submission
-from kithly.communities.messages import MembershipChanged, SubmissionChanged
+from kithly.communities.items import Community, Member, QueuedReport, Submission
+from kithly.communities.messages import MembershipChanged, ReportChanged, SubmissionChanged
 from kithly.runtime.worker import Worker, job
 from kithly.store import edges
 
@@ -14,4 +14,11 @@ def settle_submissions(changes: list[SubmissionChanged]) -> None:
     edges.reconcile(Submission.key(each.community_id, each.post_id) for each in changes)
 
 
-handler = Worker(settle_memberships, settle_submissions, timeout_seconds=60)
+@job(ReportChanged, writes=[QueuedReport])
+def queue_reports(changes: list[ReportChanged]) -> None:
+    edges.reconcile(
+        key for each in changes for key in QueuedReport.places(each.report_id, each.community_id)
+    )
+
+
+handler = Worker(settle_memberships, settle_submissions, queue_reports, timeout_seconds=60)

@@ -39,6 +39,15 @@ class Scene:
         visitor._items = self._items
         return visitor
 
+    def without_blocks(self) -> "Scene":
+        """A copy of what is loaded, as if the viewer had blocked nobody and nobody them."""
+        unblocked = Scene(self.viewer, fresh=self._fresh)
+        unblocked._items = {
+            key: None if isinstance(item, Pair) and item.blocked else item
+            for key, item in self._items.items()
+        }
+        return unblocked
+
     def get(self, key: Key[T]) -> T | None:
         item: T | None = self._items[key]
         return item

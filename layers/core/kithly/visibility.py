@@ -18,6 +18,13 @@ def can_see_user(scene: Scene, user_id: str) -> bool:
     return not hidden or scene.viewer.is_admin()
 
 
+def can_see_user_in(scene: Scene, user_id: str, community_id: str | None) -> bool:
+    """Blocking the moderators must not put anyone beyond moderation."""
+    if can_see_user(scene, user_id):
+        return True
+    return is_active(scene, user_id) and can_moderate(scene, community_id)
+
+
 def can_see_connections(scene: Scene, user_id: str) -> bool:
     """Whom a user follows, is followed by and is friends with."""
     return can_see_user(scene, user_id) and (
@@ -40,7 +47,11 @@ def can_read_community(scene: Scene, community_id: str) -> bool:
 
 def can_see_post(scene: Scene, post_id: str) -> bool:
     post = scene.post(post_id)
-    if post is None or post.deleted or not _can_see_author(scene, post):
+    if (
+        post is None
+        or post.deleted
+        or not can_see_user_in(scene, post.author_id, post.community_id)
+    ):
         return False
     is_own = post.author_id == scene.viewer.id
     if post.removed and not is_own and not can_moderate(scene, post.community_id):
@@ -66,13 +77,6 @@ def _is_open_to_viewer(scene: Scene, user_id: str) -> bool:
     profile = scene.profile(user_id)
     is_public = profile is not None and not profile.private
     return is_public or user_id == scene.viewer.id or scene.pair(user_id).following
-
-
-def _can_see_author(scene: Scene, post: Post) -> bool:
-    if can_see_user(scene, post.author_id):
-        return True
-    # Blocking the moderators must not put anyone beyond moderation.
-    return is_active(scene, post.author_id) and can_moderate(scene, post.community_id)
 
 
 def _is_in_audience(scene: Scene, post: Post) -> bool:

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from kithly.communities.items import Member, Membership
-from kithly.communities.messages import MembershipChanged, SubmissionChanged
+from kithly.communities.items import Member, Membership, Report
+from kithly.communities.messages import MembershipChanged, ReportChanged, SubmissionChanged
 from kithly.posts.items import Post
 from kithly.runtime.messages import Message
 from kithly.runtime.router import Change, route
@@ -19,3 +19,9 @@ def submission_changed(change: Change[Post]) -> Iterator[Message]:
     post = change.old if change.removed else change.new
     if post.community_id and not post.root_id and change.touches("author_id", "deleted", "removed"):
         yield SubmissionChanged(community_id=post.community_id, post_id=post.id)
+
+
+@route(Report, sends=[ReportChanged])
+def report_changed(change: Change[Report]) -> Iterator[Message]:
+    report = change.old if change.removed else change.new
+    yield ReportChanged(report_id=report.id, community_id=report.community_id)

@@ -6,7 +6,7 @@ from typing import Self
 from pynamodb.attributes import UnicodeAttribute
 
 from kithly.store import Item, Key
-from kithly.store.attributes import Integer, count, flag
+from kithly.store.attributes import Integer, count, flag, string_set
 from kithly.store.edges import Counted
 
 
@@ -36,6 +36,18 @@ class Profile(Counted):
     @property
     def id(self) -> str:
         return self.key_owner
+
+
+class Admins(Item):
+    """The admins who are not suspended, in one item so that a condition can keep the last."""
+
+    PARTITION, KIND, FACT = "ADMINS", "ADMINS", True
+
+    user_ids = string_set()
+
+    @classmethod
+    def key(cls) -> Key[Self]:
+        return cls.at("site")
 
 
 class Claim(Item):

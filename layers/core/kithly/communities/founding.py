@@ -34,7 +34,6 @@ def _plan(scene: Scene, owner_id: str, body: NewCommunity) -> Creation:
     )
     membership = Membership.key(owner_id, community.id).new(role="owner", since=now)
     items = [
-        CommunityClaim.key(body.name).new(community_id=community.id),
         community,
         About.key(community.id).new(description=body.description, rules=body.rules),
         membership,
@@ -42,4 +41,6 @@ def _plan(scene: Scene, owner_id: str, body: NewCommunity) -> Creation:
         *(key.new(role="owner") for key in Member.keys_for(membership)),
     ]
     scene.add(items)
-    return Creation(community.id, [store.put(item, store.absent()) for item in items])
+    claim = CommunityClaim.key(body.name).new(community_id=community.id)
+    free = store.absent() | CommunityClaim.expires_at.exists()
+    return Creation(community.id, [store.put(claim, free), *map(store.put, items)])

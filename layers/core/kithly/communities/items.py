@@ -1,6 +1,6 @@
 """Items of communities."""
 
-from typing import Literal, Self, cast
+from typing import Literal, Self, cast, get_args
 
 from pynamodb.attributes import Attribute, UnicodeAttribute
 
@@ -11,7 +11,7 @@ from kithly.store.attributes import Integer, count, flag, string_set
 from kithly.store.edges import Counted, ReverseEdge, Tally, tally
 
 Role = Literal["requested", "member", "moderator", "owner", "banned"]
-MEMBERS = ("member", "moderator", "owner")
+MEMBERS: tuple[Role, ...] = ("member", "moderator", "owner")
 MODERATORS = ("moderator", "owner")
 
 
@@ -28,6 +28,7 @@ class Community(Counted):
     deleted = flag()
     owner_ids = string_set()
     """Changes together with their memberships, so that a condition can keep the last one."""
+    pinned_ids = string_set()
 
     members = count()
     posts = count()
@@ -55,7 +56,7 @@ class About(Item):
 
 
 class CommunityClaim(Item):
-    """Makes a name unique, and finds its community."""
+    """Makes a name unique, and finds its community. One that has an expiry is free to be taken."""
 
     PARTITION, KIND, FACT = "COMMUNITYNAME", "CLAIM", True
 
@@ -150,3 +151,102 @@ class Submission(ReverseEdge):
 
     def tallies(self) -> list[Tally]:
         return [] if self.removed else [tally(Community.key(self.key_owner), Community.posts)]
+
+
+LoggedAction = Literal[
+    "remove",
+    "restore",
+    "lock",
+    "unlock",
+    "pin",
+    "unpin",
+    "ban",
+    "unban",
+    "approve",
+    "decline",
+    "expel",
+    "make_member",
+    "make_moderator",
+    "make_owner",
+    "edit",
+]
+
+
+class LogEntry(Item):
+    """One act of moderation, written in the same transaction as the act."""
+
+    PARTITION, KIND, FACT = "MODLOG", "LOGGED", True
+
+    action = UnicodeAttribute()
+    moderator_id = UnicodeAttribute(null=True)
+    user_id = UnicodeAttribute(null=True)
+    post_id = UnicodeAttribute(null=True)
+
+    @classmethod
+    def key(cls, community_id: str, entry_id: str) -> Key[Self]:
+        return cls.at(community_id, entry_id)
+
+    @property
+    def id(self) -> str:
+        return self.key_name
+
+
+ReportStatus = Literal["open", "actioned", "dismissed"]
+
+
+class Report(Item):
+    """Its id is its time and then its reporter, in whose partition it lives."""
+
+    PARTITION, KIND, FACT = "REPORTS", "REPORT", True
+
+    user_id = UnicodeAttribute()
+    post_id = UnicodeAttribute(null=True)
+    community_id = UnicodeAttribute(null=True)
+    reason = UnicodeAttribute()
+    status = UnicodeAttribute(default="open")
+
+    @classmethod
+    def key(cls, report_id: str) -> Key[Self]:
+        return cls.at(report_id[ids.ID_LENGTH :], report_id[: ids.ID_LENGTH])
+
+    @property
+    def id(self) -> str:
+        return self.key_name + self.key_owner
+
+    @property
+    def reporter_id(self) -> str:
+        return self.key_owner
+
+
+class QueuedReport(ReverseEdge):
+    """A report's place in the site's queue or a community's, under its status."""
+
+    PARTITION, KIND = "REPORTQUEUE", "QUEUED"
+    SITE = "site"
+
+    @classmethod
+    def key(cls, queue: str, status: str, report_id: str) -> Key[Self]:
+        return cls.at(queue, f"{status}#{report_id}")
+
+    @classmethod
+    def places(cls, report_id: str, community_id: str | None) -> list[Key[Self]]:
+        """Everywhere that a report could be queued."""
+        queues = [cls.SITE, community_id] if community_id else [cls.SITE]
+        return [
+            cls.key(queue, each, report_id) for queue in queues for each in get_args(ReportStatus)
+        ]
+
+    @property
+    def report_id(self) -> str:
+        return self.key_name.partition("#")[2]
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Report]:
+        return Report.key(key.name.partition("#")[2])
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Report) -> Self | None:
+        return key.new() if key == cls.key(key.owner, fact.status, fact.id) else None
+
+    def tallies(self) -> list[Tally]:
+        return []

@@ -6,9 +6,10 @@ from typing import Annotated
 from pydantic import Field
 
 from kithly import store, visibility
-from kithly.accounts.lookup import USERNAME_PATTERN
+from kithly.accounts import lookup as users
 from kithly.communities.items import Community, CommunityClaim
 from kithly.http import problems
+from kithly.parallel import together
 from kithly.scene import Scene
 
 CommunityRef = Annotated[
@@ -17,7 +18,8 @@ CommunityRef = Annotated[
 
 
 def community_id(name: str) -> str | None:
-    claim = store.get(CommunityClaim.key(name)) if re.fullmatch(USERNAME_PATTERN, name) else None
+    is_name = re.fullmatch(users.USERNAME_PATTERN, name)
+    claim = store.get(CommunityClaim.key(name)) if is_name else None
     return claim.community_id if claim else None
 
 
@@ -25,6 +27,10 @@ def required_id(name: str) -> str:
     if found := community_id(name):
         return found
     raise problems.not_found("community")
+
+
+def community_and_user(name: str, user: str) -> tuple[str, str]:
+    return together(lambda: required_id(name), lambda: users.required_id(user))
 
 
 def existing(scene: Scene, community_id: str) -> Community:

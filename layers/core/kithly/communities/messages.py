@@ -1,6 +1,6 @@
 """Messages about communities."""
 
-from kithly.runtime.messages import Message, Queue
+from kithly.runtime.messages import BULK, Message, Queue
 
 COMMUNITIES = Queue("communities", pack=50)
 
@@ -19,3 +19,20 @@ class SubmissionChanged(Message):
 
     community_id: str
     post_id: str
+
+
+class ReportChanged(Message):
+    QUEUE = COMMUNITIES
+
+    report_id: str
+    community_id: str | None
+
+
+class SweepCommunity(Message):
+    """One page of the clean-up after a community's deletion."""
+
+    QUEUE = BULK
+
+    community_id: str
+    stage: int = 0
+    past: str | None = None

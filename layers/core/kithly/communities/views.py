@@ -5,7 +5,8 @@ from datetime import datetime
 
 from pydantic import Field
 
-from kithly import clock
+from kithly import clock, visibility
+from kithly.accounts.views import Card, card
 from kithly.communities import lookup
 from kithly.communities.items import About, Community, Role
 from kithly.http.paging import Listing
@@ -65,3 +66,11 @@ def read_community(scene: Scene, community_id: str) -> CommunityView:
 def community_list(scene: Scene, community_ids: Sequence[str], cursor: str | None) -> CommunityList:
     shown = [render(scene, community) for community in load(scene, community_ids)]
     return CommunityList(items=shown, next_cursor=cursor)
+
+
+def card_in(scene: Scene, user_id: str | None, community_id: str | None) -> Card | None:
+    """A user as the viewer sees them in this community: None where hidden."""
+    profile = scene.profile(user_id) if user_id else None
+    if profile and visibility.can_see_user_in(scene, profile.id, community_id):
+        return card(profile)
+    return None

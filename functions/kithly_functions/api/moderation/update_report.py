@@ -1,0 +1,18 @@
+from kithly.communities import reports
+from kithly.communities.items import Report, ReportStatus
+from kithly.http.endpoint import endpoint
+from kithly.http.request import Request
+from kithly.http.schema import Body
+
+
+class Verdict(Body):
+    status: ReportStatus
+
+
+@endpoint("PATCH /v1/reports/{id}", refuses=[403], writes=[Report])
+def handler(request: Request, id: str, body: Verdict) -> reports.ReportView:
+    """Resolve a report
+
+    This only files it: removing, banning and suspending are calls of their own.
+    """
+    return reports.resolve(request.viewer, id, body.status)

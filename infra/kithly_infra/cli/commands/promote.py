@@ -1,0 +1,26 @@
+from typing import Annotated
+
+import typer
+
+from kithly_infra.cli.app import DEFAULT_DATA, DataOption, Failure, StageOption, app
+
+
+@app.command()
+def promote(
+    user: Annotated[str, typer.Argument(help="An id, @username or ext:<external id>.")],
+    data: DataOption = DEFAULT_DATA,
+    stage: StageOption = None,
+) -> None:
+    """Make a user an admin."""
+    from kithly.accounts import lookup, standing
+    from kithly.http.problems import Problem
+    from kithly_infra.cli.target import connected
+
+    with connected(data, stage):
+        try:
+            profile = standing.change(lookup.required_id(user), admin=True)
+        except Problem:
+            raise Failure(
+                f"No such user: {user}. Give an id, @username or ext:<external id>."
+            ) from None
+    typer.echo(f"@{profile.username} is an admin{', but suspended' if profile.suspended else ''}.")

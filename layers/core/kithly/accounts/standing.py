@@ -1,0 +1,56 @@
+"""Admins and suspension. A profile shows both and the gate enforces them, so they move together."""
+
+from pynamodb.expressions.condition import size
+
+from kithly import store
+from kithly.accounts import profiles
+from kithly.accounts.items import Admins, Profile
+from kithly.http import problems
+from kithly.http.items import Gate
+from kithly.store import Item, Write
+
+
+def change(user_id: str, *, admin: bool | None = None, suspended: bool | None = None) -> Profile:
+    """None leaves a value as it is. Raises 409 rather than leave no admin who can sign in."""
+    profile = profiles.current(user_id)
+    admin = profile.admin if admin is None else admin
+    suspended = profile.suspended if suspended is None else suspended
+    if (admin, suspended) == (profile.admin, profile.suspended):
+        return profile
+    writes = [_on_profile(profile, admin, suspended), _on_gate(user_id, admin, suspended)]
+    if admin and not suspended:
+        writes.append(store.update(Admins.key(), Admins.user_ids.add({user_id}), when=None))
+    elif profile.admin and not profile.suspended:
+        writes.append(retirement(user_id))
+    try:
+        store.commit(*writes)
+    except store.ConditionFailed as failure:
+        if 0 in failure.positions:
+            raise
+        raise problems.conflict("last_admin", "Name another admin first.") from None
+    profile.admin, profile.suspended = admin, suspended
+    return profile
+
+
+def retirement(admin_id: str) -> Write[Item]:
+    """Takes an admin off the roster. Its condition fails for the last one."""
+    others_remain = size(Admins.user_ids) > 1
+    return store.update(Admins.key(), Admins.user_ids.delete({admin_id}), when=others_remain)
+
+
+def _on_profile(profile: Profile, admin: bool, suspended: bool) -> Write[Item]:
+    as_read = (
+        store.present()
+        & store.unset(Profile.deleted)
+        & store.equal(Profile.admin, profile.admin)
+        & store.equal(Profile.suspended, profile.suspended)
+    )
+    actions = [Profile.admin.set(admin), Profile.suspended.set(suspended)]
+    return store.update(profile.own_key, *actions, when=as_read)
+
+
+def _on_gate(user_id: str, admin: bool, suspended: bool) -> Write[Item]:
+    actions: list[store.Action] = [Gate.admin.set(admin), Gate.barred.set(suspended)]
+    if suspended:  # Or lifting the suspension would revive the old tokens.
+        actions.append(Gate.epoch.add(1))
+    return store.update(Gate.key(user_id), *actions, when=None)
