@@ -12,7 +12,7 @@ from kithly.posts.views import PostView
 @endpoint("POST /v1/posts", refuses=[403, 404], writes=[Post, PostBody, IdempotencyClaim])
 def handler(request: Request, body: NewPost) -> PostView:
     """Create a post, a community post or a comment"""
-    return creating.create_post(request, body, _place(body), [creating.add_quote])
+    return creating.create_post(request, body, _place(body), [])
 
 
 def _place(body: NewPost) -> Place:

@@ -22,7 +22,8 @@ class Creation(NamedTuple):
 def create_once(request: Request, body: Body, plan: Callable[[], Creation]) -> str:
     """Commits the plan and returns its id, or returns the id made by an earlier attempt.
 
-    Raises ConditionFailed where one of the plan's own conditions fails.
+    A retry plans again, so planning must change nothing. Raises ConditionFailed where one of the
+    plan's own conditions fails.
     """
     given = request.headers.get(HEADER.lower())
     if given is None:
@@ -31,15 +32,14 @@ def create_once(request: Request, body: Body, plan: Callable[[], Creation]) -> s
         raise problems.invalid(HEADER, f"must be 1 to {MAX_KEY_LENGTH} characters")
     key = IdempotencyClaim.key(request.user_id, signing.digest("idempotency", given))
     fingerprint = signing.digest("idempotency", request.event["rawPath"] + body.model_dump_json())
-    if earlier := store.get(key):
-        return _replay(earlier, fingerprint)
-    creation = plan()
     expires_at = clock.ttl_after(_KEPT_FOR)
-    claim = key.new(fingerprint=fingerprint, created_id=creation.id, expires_at=expires_at)
     free = store.absent() | (IdempotencyClaim.expires_at <= clock.ttl_after(0))
     try:
+        creation = plan()
+        claim = key.new(fingerprint=fingerprint, created_id=creation.id, expires_at=expires_at)
         store.commit(*creation.writes, store.put(claim, free))
-    except store.ConditionFailed:
+    except (problems.Problem, store.ConditionFailed):
+        # Retries are rare, so the claim is read only now, and a first attempt saves a round trip.
         if earlier := store.get(key):
             return _replay(earlier, fingerprint)
         raise

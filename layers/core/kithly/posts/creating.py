@@ -6,7 +6,8 @@ from kithly import ids, store
 from kithly.accounts import lookup
 from kithly.http.idempotency import Creation, create_once
 from kithly.http.request import Request
-from kithly.posts import content, pages, permissions, views
+from kithly.parallel import together
+from kithly.posts import content, pages, permissions, tagging, views
 from kithly.posts.drafts import Addition, Draft, NewPost, Place
 from kithly.posts.items import Post, Reaction, Visibility
 from kithly.scene import Scene
@@ -36,10 +37,9 @@ def profile_post(scene: Scene, author_id: str, audience: Visibility) -> Post:
     return Post.key(ids.new_post_id(author_id)).new(author_id=author_id, visibility=audience)
 
 
-def add_quote(scene: Scene, draft: Draft, body: NewPost) -> None:
-    if body.quote_id is not None:
-        permissions.require_public(scene, pages.visible_post(scene, body.quote_id).id)
-        draft.post.quote_id = body.quote_id
+def _check_quote(scene: Scene, quote_id: str | None) -> None:
+    if quote_id is not None:
+        permissions.require_public(scene, pages.visible_post(scene, quote_id).id)
 
 
 def _plan(
@@ -48,9 +48,14 @@ def _plan(
     whole = content.checked(
         body.text, is_comment=body.parent_id is not None, in_community=body.community is not None
     )
-    draft = place(scene, author_id, body)
+    draft, mentions, _ = together(
+        lambda: place(scene, author_id, body),
+        lambda: tagging.mentions(scene, body.title, whole),
+        lambda: _check_quote(scene, body.quote_id),
+    )
     post = draft.post
-    post.title = body.title
+    post.title, post.quote_id = body.title, body.quote_id
+    post.hashtags, post.mentions = tagging.hashtags(body.title, whole), mentions
     for add in additions:
         add(scene, draft, body)
     content.require_something_to_show(post, whole)

@@ -1,0 +1,69 @@
+"""Editing a post. No earlier version is kept."""
+
+from kithly import clock, store
+from kithly.http import problems
+from kithly.http.request import Request
+from kithly.http.schema import Body, unchanged
+from kithly.posts import content, pages, permissions, tagging, views
+from kithly.posts.items import Post, PostBody
+from kithly.scene import Scene
+from kithly.store import Item, Write
+
+_EDITED = (Post.text, Post.has_body, Post.title, Post.hashtags, Post.mentions, Post.edited_at)
+_MAX_ATTEMPTS = 4
+
+
+class PostEdit(Body):
+    text: str = unchanged()
+    title: content.Title = unchanged()
+
+
+def edit_post(request: Request, post_id: str, edit: PostEdit) -> views.PostView:
+    for _ in range(_MAX_ATTEMPTS):
+        scene = Scene(request.viewer, fresh=True)
+        post = pages.visible_post(scene, post_id, whole_text=True)
+        if post.author_id != request.user_id:
+            raise problems.forbidden("not_the_author", "Only its author can edit a post.")
+        permissions.require_voice(scene, post.community_id)
+        if store.try_commit(*_apply(scene, post, edit)):
+            return views.render(scene, post_id, whole_text=True)
+    raise store.Busy
+
+
+def _apply(scene: Scene, post: Post, edit: PostEdit) -> list[Write[Item]]:
+    """Changes the post in the scene, and returns the writes that do the same in the store."""
+    old_body = scene.get(PostBody.key(post.id)) if post.has_body else None
+    before = post.title, old_body.text if old_body else post.text
+    title, whole = _edited(post, edit, before[1])
+    if (title, whole) == before:
+        return []
+    as_read = store.present() & store.unset(Post.deleted)
+    as_read &= store.equal(Post.edited_at, post.edited_at)
+    post.title = title
+    content.require_something_to_show(post, whole)
+    post.hashtags = tagging.hashtags(title, whole)
+    post.mentions = tagging.mentions(scene, title, whole, post.mentions)
+    # It always moves, since it is also the version that edits are conditional on.
+    post.edited_at = max(clock.now(), (post.edited_at or 0) + 1)
+    scene.add(bodies := content.set_text(post, whole))
+    actions = [
+        attribute.set(value)
+        if (value := getattr(post, attribute.attr_name))
+        else attribute.remove()
+        for attribute in _EDITED
+    ]
+    writes: list[Write[Item]] = [store.update(post.own_key, *actions, when=as_read)]
+    if whole != before[1]:
+        writes += map(store.put, bodies)
+        writes += [store.delete(old_body.own_key)] if old_body and not bodies else []
+    return writes
+
+
+def _edited(post: Post, edit: PostEdit, whole: str) -> tuple[str | None, str]:
+    if "title" in edit.model_fields_set and not post.title:
+        raise problems.invalid("title", "only community posts have one")
+    if "text" in edit.model_fields_set:
+        whole = content.checked(
+            edit.text, is_comment=bool(post.parent_id), in_community=bool(post.community_id)
+        )
+    return edit.title or post.title, whole

@@ -1,0 +1,31 @@
+"""The hashtags and mentions that a post is stored with."""
+
+from collections.abc import Sequence
+
+from kithly import visibility
+from kithly.accounts import lookup
+from kithly.posts import entities
+from kithly.scene import Scene
+
+MAX_HASHTAGS = MAX_MENTIONS = 30
+"""Any more stay plain text, so that one long post cannot cause unbounded work."""
+
+Mention = tuple[str, str]
+
+
+def hashtags(title: str | None, text: str) -> Sequence[str]:
+    return tuple(entities.hashtags(f"{title or ''}\n{text}")[:MAX_HASHTAGS])
+
+
+def mentions(
+    scene: Scene, title: str | None, text: str, earlier: Sequence[Mention] = ()
+) -> Sequence[Mention]:
+    """The named users whom the author can see. A name keeps the meaning that it had `earlier`."""
+    names = entities.usernames(f"{title or ''}\n{text}")[:MAX_MENTIONS]
+    known = {username.lower(): (user_id, username) for user_id, username in earlier}
+    user_ids = lookup.user_ids(f"@{name}" for name in names if name not in known).values()
+    scene.load(users=user_ids)
+    for user_id in user_ids:
+        if (profile := scene.profile(user_id)) and visibility.can_see_user(scene, user_id):
+            known[profile.username.lower()] = (user_id, profile.username)
+    return tuple(known[name] for name in names if name in known)
