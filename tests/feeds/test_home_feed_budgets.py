@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from kithly import ids, store
@@ -50,3 +52,40 @@ def test_each_pulled_author_adds_at_most_one_read_unit(world, ada, ben, authors)
     world.wait(5)
 
     ada.get(HOME).assert_within(round_trips=3, read_units=30 + 30)
+
+
+def test_a_run_of_posts_by_one_author_is_read_as_one_range(world, ada, ben):
+    ada.follow(ben)
+    posts = ben.publish_many(25)
+    world.settle()
+    ada.get(HOME)
+    world.wait(120)
+
+    page = ada.get(HOME)
+
+    assert [post["id"] for post in page["items"]] == posts[:20]
+    page.assert_within(round_trips=3, read_units=6.5)
+
+
+def test_a_run_with_many_deleted_posts_in_it_is_still_whole(world, ada, ben):
+    ada.follow(ben)
+    posts = ben.publish_many(25)
+    for post_id in posts[2:-1]:
+        ben.delete(f"/v1/posts/{post_id}")
+    world.settle()
+
+    assert ada.feed() == [*posts[:2], posts[-1]]
+
+
+def test_ones_own_posts_and_reactions_are_read_consistently_only_after_a_write(world, ada):
+    def own_reads():
+        queries = (call for call in ada.get(HOME).usage.calls if call.operation == "Query")
+        own = (call for call in queries if re.search("POSTS#|REACTIONS#", str(call.parameters)))
+        return [call.parameters["ConsistentRead"] for call in own]
+
+    world.wait(58)
+    ada.publish_many(5)
+    world.wait(60)
+    assert own_reads() == [True, True]
+    world.wait(60)
+    assert own_reads() == [False, False]

@@ -25,12 +25,18 @@ _NO_REACTION = Reaction()
 
 
 class Scene:
-    """`fresh` skips the cache, as a request that goes on to write must."""
+    """`fresh` skips the cache, as a request that goes on to write must.
 
-    def __init__(self, viewer: Viewer, *, fresh: bool = False) -> None:
+    Two hints make reading cheaper: `in_runs`, that each author's posts follow one another, and
+    `at_rest`, that the viewer has written nothing lately.
+    """
+
+    def __init__(
+        self, viewer: Viewer, *, fresh: bool = False, in_runs: bool = False, at_rest: bool = False
+    ) -> None:
         self.viewer = viewer
         self.knows_every_pair = False
-        self._fresh = fresh
+        self._fresh, self._in_runs, self._at_rest = fresh, in_runs, at_rest
         self._items: dict[Key[Any], Any] = {}
 
     def as_visitor(self) -> "Scene":
@@ -189,7 +195,7 @@ class Scene:
         recent = [key for key in missing if key not in settled and self._may_be_stale(key)]
         exact = set(missing).difference(recent, in_range)
         cached, read, _ = together(
-            lambda: cache.get_recent(recent),
+            lambda: cache.get_recent(recent, in_runs=self._in_runs),
             lambda: store.get_many(key for key in missing if key in exact),
             lambda: self._load_reactions(reaction_range),
         )
@@ -220,6 +226,7 @@ class Scene:
             high=max(post_ids),
             descending=True,
             limit=_REACTIONS_IN_RANGE,
+            consistent=not self._at_rest,
         )
         covered = (post_id for post_id in post_ids if post_id >= (rows.stopped_at or ""))
         self.add_absent(Reaction.key(self._viewer_id, post_id) for post_id in covered)

@@ -57,25 +57,24 @@ def _try_to_settle(state: FeedState, authors: Sequence[str], noted: set[str]) ->
     actions: list[store.Action] = [FeedState.new_follows.delete(noted)]
     if pulled := followed - {box.author_id for box in pushed}:
         actions.append(FeedState.pulled.add(pulled))
-    writes = [
-        store.update(state.own_key, *actions, when=FeedState.lease == state.lease),
-        *(_backfill(timeline, pushed) if timeline and pushed else ()),
+    # An entry that reached an outbox since it was read may have been pulled, and would vanish.
+    writes: list[Write[Item]] = [
+        store.check(box.own_key, store.equal(Outbox.version, box.version)) for box in pushed
     ]
+    if timeline and (backfilled := _backfilled(timeline, pushed)):
+        writes.append(store.put(backfilled, Timeline.version == timeline.version))
+        actions.append(FeedState.timeline_version.set(backfilled.version))
+    writes.append(store.update(state.own_key, *actions, when=FeedState.lease == state.lease))
     ended = state.pulled.intersection(authors) - followed
     return store.try_commit(*writes) and (not ended or _stop_pulling(state, ended))
 
 
-def _backfill(timeline: Timeline, outboxes: Sequence[Outbox]) -> list[Write[Item]]:
-    # An entry that reached an outbox since it was read may have been pulled, and would vanish.
-    writes: list[Write[Item]] = [
-        store.check(box.own_key, store.equal(Outbox.version, box.version)) for box in outboxes
-    ]
+def _backfilled(timeline: Timeline, outboxes: Sequence[Outbox]) -> Timeline | None:
+    """None where these outboxes change nothing."""
     stored = Run(list(timeline.entries), timeline.floor)
     runs = [stored, *(Run(box.entries, box.floor) for box in outboxes)]
-    if (merged := merge(runs, NEWEST, timelines.SIZE)) != stored:
-        replacement = timelines.packed(timeline.key_owner, merged)
-        writes.append(store.put(replacement, Timeline.version == timeline.version))
-    return writes
+    merged = merge(runs, NEWEST, timelines.SIZE)
+    return timelines.packed(timeline.key_owner, merged) if merged != stored else None
 
 
 def _stop_pulling(state: FeedState, authors: set[str]) -> bool:

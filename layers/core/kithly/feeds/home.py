@@ -38,10 +38,11 @@ class HomeFeed:
     def __init__(self, request: Request) -> None:
         self._reader_id = request.user_id
         self._started_at = request.started_at
-        self._scene = Scene(request.viewer.without_powers())
         self._pairs: list[Pair] | None = None
         self._rebuilt: Run | None = None
         self._state = self._read_state()
+        self._at_rest = not request.passage.wrote_lately
+        self._scene = Scene(request.viewer.without_powers(), in_runs=True, at_rest=self._at_rest)
 
     def read(self, before: str, limit: int) -> tuple[list[PostView], str]:
         """Up to `limit` posts, and the id to go on before: empty at the end of the feed."""
@@ -87,7 +88,7 @@ class HomeFeed:
         if self._rebuilt:
             return [self._rebuilt], []
         packed, delivered, pulled, *_ = together(
-            lambda: timelines.read_packed(self._reader_id),
+            lambda: timelines.read_packed(self._state),
             lambda: timelines.read_deliveries(self._reader_id, before, limit),
             self._pulled_outboxes,
             self._load_pairs_if_few,
@@ -96,7 +97,9 @@ class HomeFeed:
         return [packed, delivered], pulled
 
     def _own_posts(self, before: str, limit: int) -> Run:
-        run, posts = outboxes.read_posts(self._reader_id, before, limit)
+        run, posts = outboxes.read_posts(
+            self._reader_id, before, limit, consistent=not self._at_rest
+        )
         self._scene.add(posts)
         return run
 

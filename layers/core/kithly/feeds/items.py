@@ -54,6 +54,8 @@ class FeedState(Item):
     leased_at = count()
     leased_until = count()
     ready = flag()
+    timeline_version = UnicodeAttribute(null=True)
+    """Written with the timeline, so that a half-price read of it can be checked."""
     pair_count = count()
     """As of the rebuild: a hint for how to read the reader's pairs."""
     pulled = string_set()

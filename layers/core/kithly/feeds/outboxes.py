@@ -15,7 +15,7 @@ HOLD_BACK = cache.MAX_STALENESS + clock.SECOND
 
 
 def read_posts(
-    author_id: str, before: str, limit: int, floor: str = ""
+    author_id: str, before: str, limit: int, floor: str = "", *, consistent: bool = True
 ) -> tuple[Run, Sequence[Post]]:
     """An author's entries straight from the facts, down to `floor` at most."""
     rows = store.query(
@@ -25,6 +25,7 @@ def read_posts(
         high=Post.name_in_home(before),
         descending=True,
         limit=limit + 2,  # One may be the cursor's own post, and one shows whether more follow.
+        consistent=consistent,
     )
     entries = [entry_for(post) for post in rows.items if not post.deleted]
     return Run(entries, rows.stopped_at + author_id if rows.stopped_at else floor), rows.items

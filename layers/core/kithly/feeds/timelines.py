@@ -25,12 +25,17 @@ def rebuild(state: FeedState, pairs: list[Pair]) -> Run | None:
     """
     boxes = followed_outboxes(pairs)
     run = outboxes.merge_with([], boxes, NEWEST, SIZE)
-    actions: list[store.Action] = [FeedState.ready.set(True), FeedState.pair_count.set(len(pairs))]
+    timeline = packed(state.reader_id, run)
+    actions: list[store.Action] = [
+        FeedState.ready.set(True),
+        FeedState.timeline_version.set(timeline.version),
+        FeedState.pair_count.set(len(pairs)),
+    ]
     if pulled := {box.author_id for box in boxes if box.mode != PUSHED}:
         actions.append(FeedState.pulled.add(pulled))
     building = (FeedState.lease == state.lease) & store.unset(FeedState.ready)
     finish = store.update(state.own_key, *actions, when=building)
-    return run if store.try_commit(finish, store.put(packed(state.reader_id, run))) else None
+    return run if store.try_commit(finish, store.put(timeline)) else None
 
 
 def packed(reader_id: str, run: Run) -> Timeline:
@@ -42,8 +47,11 @@ def packed(reader_id: str, run: Run) -> Timeline:
     )
 
 
-def read_packed(reader_id: str) -> Run:
-    timeline = store.get(Timeline.key(reader_id))
+def read_packed(state: FeedState) -> Run:
+    key = Timeline.key(state.reader_id)
+    timeline = store.get(key, consistent=False)
+    if timeline is None or timeline.version != state.timeline_version:
+        timeline = store.get(key)
     # Without one, nothing is covered, and the reader is served from outboxes.
     return Run(timeline.entries, timeline.floor) if timeline else Run((), NEWEST)
 

@@ -33,6 +33,8 @@ class Passage:
     limit: Limit
     used: int
     seconds_left: int
+    wrote_lately: bool
+    """Unless they did, even a lagging replica has everything that the caller has done."""
 
     @property
     def headers(self) -> dict[str, str]:
@@ -76,7 +78,8 @@ def count_request(caller: str, limit: Limit) -> Passage:
         removals = (Path([name]).remove() for name in old)
         store.try_commit(store.update(key, *removals, when=store.present()))
     seconds_left = -((elapsed - clock.MINUTE) // clock.SECOND)
-    return Passage(Gate.from_wire(wire), limit, int(wire[counter]["N"]), seconds_left)
+    wrote_lately = any(name.startswith(f"{Limit.WRITES}:") and name not in old for name in wire)
+    return Passage(Gate.from_wire(wire), limit, int(wire[counter]["N"]), seconds_left, wrote_lately)
 
 
 def has_ended(gate: Gate, claims: Claims) -> bool:

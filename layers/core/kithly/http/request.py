@@ -56,8 +56,12 @@ class Request:
     @property
     def standing(self) -> Gate:
         """The caller's gate item, once the gate has let them through."""
+        return self.passage.gate
+
+    @property
+    def passage(self) -> Passage:
         assert self._passage, "the endpoint has no limit"
-        return self._passage().gate
+        return self._passage()
 
     @property
     def origin(self) -> str:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from kithly import clock
 from kithly.store.model import Item, Key
-from kithly.store.reads import get_many
+from kithly.store.reads import get_many, get_runs
 
 T = TypeVar("T", bound=Item)
 Entries = dict[Key[Any], tuple[int, Any]]
@@ -19,7 +19,7 @@ _CONTAINER: Entries = {}
 entries: ContextVar[Entries] = ContextVar("cache", default=_CONTAINER)
 
 
-def get_recent(keys: Iterable[Key[T]]) -> dict[Key[T], T]:
+def get_recent(keys: Iterable[Key[T]], *, in_runs: bool = False) -> dict[Key[T], T]:
     """Items as they were up to MAX_STALENESS ago. Absence is never cached. Do not change them."""
     cached, now = entries.get(), clock.now()
     for key, (read_at, _) in list(cached.items()):
@@ -27,6 +27,7 @@ def get_recent(keys: Iterable[Key[T]]) -> dict[Key[T], T]:
             cached.pop(key, None)
     wanted = list(keys)
     found = {key: hit[1] for key in wanted if (hit := cached.get(key))}
-    read = get_many((key for key in wanted if key not in found), consistent=False)
+    missing = [key for key in wanted if key not in found]
+    read = get_runs(missing) if in_runs else get_many(missing, consistent=False)
     cached.update((key, (now, item)) for key, item in read.items())
     return found | read

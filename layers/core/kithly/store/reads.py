@@ -1,14 +1,16 @@
 """Reads: strongly consistent unless asked otherwise, and blind to expired items."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import Any, Generic, TypeVar
 
 from pynamodb.expressions.condition import Condition
 
 from kithly import clock
-from kithly.parallel import chunks, each
+from kithly.parallel import chunks, each, together
 from kithly.settings import resource
 from kithly.store import expressions
 from kithly.store.calls import call, current_patience
@@ -17,6 +19,8 @@ from kithly.store.model import Item, Key, Wire
 T = TypeVar("T", bound=Item)
 
 _BATCH_KEYS = 100
+_SHORTEST_RUN = 3
+"""A shorter one saves too little to pay for a call of its own."""
 _AFTER_ANY_TEXT = "\U0010ffff"
 
 
@@ -46,6 +50,29 @@ def get_many(keys: Iterable[Key[T]], *, consistent: bool = True) -> dict[Key[T],
             if not (item := key.model.from_wire(wire)).expired:
                 found[key] = item
     return found
+
+
+def get_runs(keys: Iterable[Key[T]]) -> dict[Key[T], T]:
+    """Like an inconsistent `get_many`, for keys that are all but adjacent within each partition.
+
+    A Query is billed by size, so a run costs about what one item does. A key that lies past too
+    many others in its run is left out, as if the replica lagged.
+    """
+    groups: dict[tuple[type[T], str], set[Key[T]]] = defaultdict(set)
+    for key in keys:
+        groups[key.model, key.owner].add(key)
+    runs = [group for group in groups.values() if len(group) >= _SHORTEST_RUN]
+    rest = [key for group in groups.values() if len(group) < _SHORTEST_RUN for key in group]
+    found = together(
+        lambda: get_many(rest, consistent=False), *(partial(_get_run, run) for run in runs)
+    )
+    return {key: item for part in found for key, item in part.items()}
+
+
+def _get_run(keys: set[Key[T]]) -> dict[Key[T], T]:
+    (model, owner, low), (*_, high) = min(keys), max(keys)
+    rows = query(model, owner, low=low, high=high, limit=2 * len(keys) + 10, consistent=False)
+    return {key: item for item in rows.items if (key := item.own_key) in keys}
 
 
 def _get_batch(keys: Sequence[Wire], consistent: bool) -> list[Wire]:
