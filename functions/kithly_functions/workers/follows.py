@@ -1,8 +1,9 @@
 from kithly.accounts.items import Profile
 from kithly.feeds import backfill
 from kithly.feeds.items import FeedState, Timeline
-from kithly.graph.items import Follower
-from kithly.graph.messages import FollowChanged
+from kithly.graph import followers
+from kithly.graph.items import LISTS, REQUESTS, Follower, FollowRequest, Pair, UserName
+from kithly.graph.messages import FollowChanged, ListingChanged, RequestChanged, UserNameChanged
 from kithly.runtime.worker import Worker, job
 from kithly.store import edges
 
@@ -13,4 +14,22 @@ def settle_follows(changes: list[FollowChanged]) -> None:
     backfill.settle(changes)
 
 
-handler = Worker(settle_follows, timeout_seconds=60)
+@job(ListingChanged, writes=[*LISTS.values(), Profile])
+def settle_listings(changes: list[ListingChanged]) -> None:
+    edges.reconcile(LISTS[each.flag].key(each.actor_id, each.other_id) for each in changes)
+
+
+@job(RequestChanged, writes=[*REQUESTS.values(), Pair, FeedState])
+def settle_requests(changes: list[RequestChanged]) -> None:
+    keys = [REQUESTS[each.kind].key(each.asked_id, each.asker_id, each.at) for each in changes]
+    edges.reconcile(keys)
+    requests = (key.new() for key in keys)
+    followers.admit_if_public(each for each in requests if isinstance(each, FollowRequest))
+
+
+@job(UserNameChanged, writes=[UserName])
+def settle_names(changes: list[UserNameChanged]) -> None:
+    edges.reconcile(UserName.key(change.name, change.user_id) for change in changes)
+
+
+handler = Worker(settle_follows, settle_listings, settle_requests, settle_names, timeout_seconds=60)

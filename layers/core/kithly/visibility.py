@@ -25,6 +25,12 @@ def can_see_user_in(scene: Scene, user_id: str, community_id: str | None) -> boo
     return is_active(scene, user_id) and can_moderate(scene, community_id)
 
 
+def can_see_relationship(scene: Scene, user_id: str) -> bool:
+    """A blocker can still tell whom they have blocked."""
+    is_own_block = scene.pair(user_id).blocking and is_active(scene, user_id)
+    return is_own_block or can_see_user(scene, user_id)
+
+
 def can_see_connections(scene: Scene, user_id: str) -> bool:
     """Whom a user follows, is followed by and is friends with."""
     return can_see_user(scene, user_id) and (

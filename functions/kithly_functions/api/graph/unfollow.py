@@ -12,5 +12,4 @@ def handler(request: Request, user: lookup.UserRef) -> None:
     Also withdraws a request. Succeeds whether or not there was anything to undo.
     """
     if user_id := lookup.user_id(user):
-        follows.refuse_oneself(request.user_id, user_id)
         follows.unfollow(request.user_id, user_id)

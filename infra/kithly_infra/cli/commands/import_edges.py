@@ -12,7 +12,9 @@ app.add_typer(imports, name="import")
 @imports.command()
 def edges(
     file: Annotated[Path, typer.Argument(help="Two labels a line: who follows, and whom.")],
-    kind: Annotated[Literal["follows"], typer.Option("--as")] = "follows",
+    kind: Annotated[
+        Literal["follows", "friends"], typer.Option("--as", help="What each line is.")
+    ] = "follows",
     undirected: Annotated[bool, typer.Option("--undirected", help="Follow both ways.")] = False,
     delimiter: Annotated[
         Literal["space", "tab", ",", ";", "|"] | None,
@@ -27,18 +29,18 @@ def edges(
 ) -> None:
     """Load an edge list. Labels are external ids; unknown ones become users. Safe to repeat."""
     from kithly_infra.cli.target import connected
-    from kithly_infra.importing import edge_list, follows, users
+    from kithly_infra.importing import connections, edge_list, users
 
     try:
         parsed = edge_list.read(file, delimiter, header_rows)
-        planned = follows.plan(parsed.edges, undirected)
+        planned = connections.plan(parsed.edges, kind, undirected)
     except edge_list.Unreadable as reason:
         raise Failure(f"{file}: {reason} Nothing was imported.") from None
     for row in parsed.headings:
         typer.echo(f"Line {row.line} is taken as a title or header.", err=True)
     with connected(data, stage, create=True) as target:
         user_ids, new_users = users.ensure(label for edge in planned for label in edge)
-        outcomes = follows.write(planned, user_ids, target.catch_up)
+        outcomes = connections.write(planned, kind, user_ids, target.catch_up)
     typer.echo(
         f"Imported {outcomes['new']:,} {kind} and {new_users:,} new users. Skipped:"
         f" {outcomes['present']:,} already there, {parsed.repeats:,} repeats,"

@@ -1,9 +1,10 @@
-"""Following and unfollowing."""
+"""Following and unfollowing. These touch one side only, so they are plain writes."""
 
 from kithly import clock, store
 from kithly.accounts import lookup
+from kithly.accounts.items import Profile
 from kithly.feeds.items import FeedState
-from kithly.graph import views
+from kithly.graph import pairs, views
 from kithly.graph.items import Pair
 from kithly.http import problems
 from kithly.http.request import Request
@@ -16,32 +17,37 @@ MAX_FOLLOWS = 10_000
 def follow(request: Request, user_id: str) -> views.Relationship:
     """Follows a public account, or asks to follow a private one."""
     me = request.user_id
-    refuse_oneself(me, user_id)
-    scene = Scene(request.viewer, fresh=True).load(users=[me], relationships=[user_id])
+    pairs.refuse_oneself(me, user_id)
+    scene = Scene(request.viewer.without_powers(), fresh=True)
+    scene.load(users=[me], relationships=[user_id])
     followed, pair = lookup.visible_profile(scene, user_id), scene.pair(user_id)
     if not pair.following:
-        if lookup.visible_profile(scene, me).following >= MAX_FOLLOWS:
-            detail = f"nobody can follow more than {MAX_FOLLOWS:,} accounts"
-            raise problems.invalid("user", detail, "too_many_follows")
+        require_room_to_follow(lookup.visible_profile(scene, me))
         try:
             pair = (_ask if followed.private else _start)(me, user_id)
-        except store.ConditionFailed:
-            raise problems.not_found("user") from None
+        except store.ConditionFailed:  # Blocked, or approved, since it was read.
+            pair = store.get(Pair.key(me, user_id)) or Pair()
+            pairs.refuse_blocked(pair)
     return views.relationship(pair, scene.pair_from(user_id))
 
 
 def unfollow(follower_id: str, user_id: str) -> None:
-    store.clear(
-        Pair.key(follower_id, user_id), Pair.following_since, Pair.requested_at, Pair.imported
-    )
+    pairs.refuse_oneself(follower_id, user_id)
+    follow = Pair.following_since, Pair.requested_at, Pair.imported, Pair.by_friendship
+    store.clear(Pair.key(follower_id, user_id), *follow)
 
 
-def refuse_oneself(actor_id: str, user_id: str) -> None:
-    if actor_id == user_id:
-        raise problems.invalid("user", "must be someone else", "oneself")
+def has_room_to_follow(profile: Profile) -> bool:
+    return profile.following < MAX_FOLLOWS
 
 
-def not_blocked() -> store.Condition:
+def require_room_to_follow(profile: Profile) -> None:
+    if not has_room_to_follow(profile):
+        detail = f"nobody can follow more than {MAX_FOLLOWS:,} accounts"
+        raise problems.invalid("user", detail, "too_many_follows")
+
+
+def _not_blocked() -> store.Condition:
     return store.unset(Pair.blocking) & store.unset(Pair.blocked_by)
 
 
@@ -51,15 +57,29 @@ def _start(follower_id: str, user_id: str) -> Pair:
         Pair.key(follower_id, user_id),
         Pair.following_since.set(Pair.following_since | now),
         Pair.requested_at.remove(),
-        when=not_blocked(),
+        when=_not_blocked(),
     )
     pair, _ = together(
         lambda: store.apply(begin),
         lambda: store.commit(FeedState.note_new_follow(follower_id, user_id, now)),
     )
-    return pair
+    # One more read is far cheaper than a transaction with the target's profile, which is hot.
+    followed = store.get(Profile.key(user_id))
+    return _turn_into_request(follower_id, user_id, now) if followed and followed.private else pair
+
+
+def _turn_into_request(follower_id: str, user_id: str, since: int) -> Pair:
+    def rule(mine: Pair, _: Pair) -> None:
+        if mine.following_since == since and mine.friend:
+            mine.by_friendship = True
+        elif mine.following_since == since:
+            pairs.end_follow(mine)
+            mine.requested_at = since
+
+    return pairs.change(follower_id, user_id, rule)[0]
 
 
 def _ask(follower_id: str, user_id: str) -> Pair:
     asked = Pair.requested_at.set(Pair.requested_at | clock.now())
-    return store.apply(store.update(Pair.key(follower_id, user_id), asked, when=not_blocked()))
+    may_ask = _not_blocked() & Pair.following_since.does_not_exist()
+    return store.apply(store.update(Pair.key(follower_id, user_id), asked, when=may_ask))

@@ -1,11 +1,14 @@
 """Items of the graph."""
 
-from typing import Self
+from collections.abc import Iterator
+from typing import ClassVar, Self
 
+from kithly import ids, store
 from kithly.accounts.items import Profile
 from kithly.store import Item, Key
 from kithly.store.attributes import Integer, flag
 from kithly.store.edges import ReverseEdge, Tally, tally
+from kithly.store.names import NameEntry
 
 
 class Pair(Item):
@@ -16,6 +19,8 @@ class Pair(Item):
     following_since = Integer(null=True)
     imported = flag()
     """The follow came from an operator's file, so nobody is notified of it."""
+    by_friendship = flag()
+    """The follow began with the friendship, and ends with it."""
     requested_at = Integer(null=True)
     friend = flag()
     friend_requested_at = Integer(null=True)
@@ -68,3 +73,119 @@ class Follower(ReverseEdge):
             tally(Profile.key(self.key_owner), Profile.followers),
             tally(Profile.key(self.follower_id), Profile.following),
         ]
+
+
+class Listed(ReverseEdge):
+    """Puts someone on the list of those whose pair has a flag set, however many other pairs exist.
+
+    The request that sets the flag creates the item, so that it shows in the next read.
+    """
+
+    FLAG: ClassVar[str]
+
+    settled = flag()
+    """A worker has seen it, and counted it."""
+
+    @classmethod
+    def key(cls, actor_id: str, other_id: str) -> Key[Self]:
+        return cls.at(actor_id, other_id)
+
+    @classmethod
+    def note(cls, pair: Pair) -> store.Write[Self]:
+        key = cls.key(pair.actor_id, pair.other_id)
+        return store.update(key, cls.settled.set(cls.settled | False), when=None)
+
+    @classmethod
+    def holds(cls, pair: Pair) -> bool:
+        return bool(getattr(pair, cls.FLAG))
+
+    @property
+    def other_id(self) -> str:
+        return self.key_name
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Pair]:
+        return Pair.key(key.owner, key.name)
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Pair) -> Self | None:
+        return key.new(settled=True) if cls.holds(fact) else None
+
+    def tallies(self) -> list[Tally]:
+        return []
+
+
+class Friend(Listed):
+    PARTITION, KIND, FLAG = "FRIENDS", "FRIEND", "friend"
+
+    def tallies(self) -> list[Tally]:
+        return [tally(Profile.key(self.key_owner), Profile.friends)] if self.settled else []
+
+
+class Blocked(Listed):
+    PARTITION, KIND, FLAG = "BLOCKS", "BLOCKED", "blocking"
+
+
+class Muted(Listed):
+    PARTITION, KIND, FLAG = "MUTES", "MUTED", "muting"
+
+
+LISTS: dict[str, type[Listed]] = {model.FLAG: model for model in (Friend, Blocked, Muted)}
+
+
+class Asked(ReverseEdge):
+    """A pending request, in the partition of whoever is asked, and in order of time."""
+
+    TIME: ClassVar[str]
+    """The attribute of the asker's pair that says when they asked."""
+
+    @classmethod
+    def key(cls, asked_id: str, asker_id: str, at: int) -> Key[Self]:
+        return cls.at(asked_id, ids.time_prefix(at) + asker_id)
+
+    @property
+    def asker_id(self) -> str:
+        return self.key_name[-ids.ID_LENGTH :]
+
+    def is_pending(self, pair: Pair) -> bool:
+        return bool(getattr(pair, self.TIME) == ids.created_at(self.key_name))
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Pair]:
+        return Pair.key(key.name[-ids.ID_LENGTH :], key.owner)
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Pair) -> Self | None:
+        return request if (request := key.new()).is_pending(fact) else None
+
+    def tallies(self) -> list[Tally]:
+        return []
+
+
+class FollowRequest(Asked):
+    PARTITION, KIND, TIME = "FOLLOWREQUESTS", "ASKED", "requested_at"
+
+
+class FriendRequest(Asked):
+    PARTITION, KIND, TIME = "FRIENDREQUESTS", "ASKED", "friend_requested_at"
+
+
+REQUESTS: dict[str, type[Asked]] = {model.TIME: model for model in (FollowRequest, FriendRequest)}
+
+
+class UserName(NameEntry):
+    """Finds a user by their username, or by their display name from any of its first words."""
+
+    PARTITION, KIND = "USERNAMES", "NAME"
+    WORDS: ClassVar = 4
+
+    @classmethod
+    def subject_key(cls, subject_id: str) -> Key[Profile]:
+        return Profile.key(subject_id)
+
+    @classmethod
+    def names_of(cls, subject: Profile) -> Iterator[str]:
+        if subject.username and not subject.deleted:
+            yield subject.username
+            words = (subject.display_name or "").split()
+            yield from (" ".join(words[start:]) for start in range(len(words))[: cls.WORDS])

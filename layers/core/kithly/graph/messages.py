@@ -1,6 +1,6 @@
 """Messages about the graph."""
 
-from kithly.runtime.messages import Message, Queue
+from kithly.runtime.messages import BULK, Message, Queue
 
 FOLLOWS = Queue("follows", pack=50)
 
@@ -12,3 +12,36 @@ class FollowChanged(Message):
     followed_id: str
     since: int
     """When the follow that began, or ended, was made."""
+
+
+class ListingChanged(Message):
+    QUEUE = FOLLOWS
+
+    flag: str
+    """A key of `items.LISTS`."""
+    actor_id: str
+    other_id: str
+
+
+class RequestChanged(Message):
+    QUEUE = FOLLOWS
+
+    kind: str
+    """A key of `items.REQUESTS`."""
+    asker_id: str
+    asked_id: str
+    at: int
+
+
+class UserNameChanged(Message):
+    QUEUE = FOLLOWS
+
+    user_id: str
+    name: str
+
+
+class TurnedPublic(Message):
+    QUEUE = BULK
+
+    user_id: str
+    past: str | None = None

@@ -30,6 +30,18 @@ class UserList(Listing[RelatedCard]):
     pass
 
 
+class RelatedUser(accounts.User):
+    relationship: Relationship | None
+
+
+class RelatedAccount(accounts.Account):
+    relationship: Relationship | None
+
+
+class UserBatch(Listing[RelatedAccount | RelatedUser]):
+    pass
+
+
 def relationship(mine: Pair, theirs: Pair) -> Relationship:
     return Relationship(
         following=mine.following,
@@ -47,10 +59,15 @@ def relationship(mine: Pair, theirs: Pair) -> Relationship:
 def related_card(scene: Scene, user_id: str) -> RelatedCard:
     profile = scene.profile(user_id)
     assert profile
-    between = relationship(scene.pair(user_id), scene.pair_from(user_id))
-    return RelatedCard(
-        **dict(accounts.card(profile)), relationship=between if scene.viewer.id else None
-    )
+    return RelatedCard(**dict(accounts.card(profile)), relationship=_between(scene, user_id))
+
+
+def related_user(scene: Scene, user_id: str) -> RelatedAccount | RelatedUser:
+    profile = scene.profile(user_id)
+    assert profile
+    user = accounts.user_for(scene.viewer, profile).root
+    model = RelatedAccount if isinstance(user, accounts.Account) else RelatedUser
+    return model(**dict(user), relationship=_between(scene, user_id))
 
 
 def user_list(scene: Scene, user_ids: Iterable[str], next_cursor: str | None) -> UserList:
@@ -58,3 +75,7 @@ def user_list(scene: Scene, user_ids: Iterable[str], next_cursor: str | None) ->
     scene.load(relationships=(user_ids := list(user_ids)))
     visible = (user_id for user_id in user_ids if visibility.can_see_user(scene, user_id))
     return UserList(items=[related_card(scene, each) for each in visible], next_cursor=next_cursor)
+
+
+def _between(scene: Scene, user_id: str) -> Relationship | None:
+    return relationship(scene.pair(user_id), scene.pair_from(user_id)) if scene.viewer.id else None

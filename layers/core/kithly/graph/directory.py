@@ -1,0 +1,47 @@
+"""Finding users: by the start of a name, in batches, and by email."""
+
+from collections.abc import Iterable
+
+from kithly import store, visibility
+from kithly.accounts import lookup
+from kithly.accounts.items import EmailClaim
+from kithly.graph import views
+from kithly.graph.items import UserName
+from kithly.http import problems
+from kithly.http.paging import Page
+from kithly.http.request import Viewer
+from kithly.scene import Scene
+from kithly.store import names
+
+
+def search(viewer: Viewer, prefix: str, page: Page) -> views.UserList:
+    prefix = prefix.removeprefix("@")
+    rows = names.starting_with(UserName, prefix, limit=page.limit, past=page.position)
+    scene = Scene(viewer).load(relationships=(entry.subject_id for entry in rows.items))
+    found = (
+        entry.subject_id
+        for entry in rows.items
+        if (profile := scene.profile(entry.subject_id)) and entry.is_first_match(profile, prefix)
+    )
+    return views.user_list(scene, found, page.cursor_at(rows.stopped_at))
+
+
+def by_references(viewer: Viewer, references: Iterable[str]) -> views.UserBatch:
+    user_ids = distinct_ids(references)
+    scene = Scene(viewer).load(relationships=user_ids)
+    visible = (each for each in user_ids if visibility.can_see_user(scene, each))
+    users = [views.related_user(scene, each) for each in visible]
+    return views.UserBatch(items=users, next_cursor=None)
+
+
+def by_email(viewer: Viewer, email: str) -> views.UserBatch:
+    if not viewer.is_admin():
+        raise problems.forbidden("admins_only", "Only admins may look up an email address.")
+    claim = store.get(EmailClaim.key(email))
+    return by_references(viewer, [claim.user_id] if claim else [])
+
+
+def distinct_ids(references: Iterable[str]) -> list[str]:
+    """In the order given, without the names that nobody has."""
+    found = lookup.user_ids(references := list(references))
+    return list(dict.fromkeys(found[each] for each in references if each in found))

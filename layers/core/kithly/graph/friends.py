@@ -1,0 +1,44 @@
+"""Friendship, by request and acceptance."""
+
+from kithly import clock
+from kithly.accounts import lookup
+from kithly.accounts.items import Profile
+from kithly.graph import follows, pairs, views
+from kithly.graph.items import Pair
+from kithly.http import problems
+from kithly.http.request import Request
+from kithly.scene import Scene
+
+MAX_FRIENDS = 5_000
+
+
+def ask_or_accept(request: Request, user_id: str) -> views.Relationship:
+    scene = Scene(request.viewer.without_powers(), fresh=True)
+    scene.load(users=[request.user_id, user_id])
+    me, other = (lookup.visible_profile(scene, each) for each in (request.user_id, user_id))
+
+    def rule(mine: Pair, theirs: Pair) -> None:
+        pairs.refuse_blocked(mine)
+        if mine.friend or mine.friend_requested_at is not None:
+            return
+        _require_room(me, mine)
+        if theirs.friend_requested_at is None:
+            mine.friend_requested_at = clock.now()
+        else:
+            _require_room(other, theirs)
+            pairs.begin_friendship(mine, theirs)
+
+    return views.relationship(*pairs.change(me.id, user_id, rule))
+
+
+def end(actor_id: str, user_id: str) -> None:
+    """Withdraws a request, declines one, or ends the friendship."""
+    pairs.change(actor_id, user_id, pairs.end_friendship)
+
+
+def _require_room(profile: Profile, pair: Pair) -> None:
+    if profile.friends >= MAX_FRIENDS:
+        detail = f"nobody can have more than {MAX_FRIENDS:,} friends"
+        raise problems.invalid("user", detail, "too_many_friends")
+    if not pair.following:
+        follows.require_room_to_follow(profile)

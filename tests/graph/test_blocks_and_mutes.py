@@ -1,0 +1,95 @@
+import pytest
+
+from tests.graph.ties import befriend, between, block
+from tests.harness.faults import matching, meanwhile
+
+
+def test_a_block_ends_everything_both_ways_for_good(world, ada, ben):
+    befriend(ada, ben)
+    world.settle()
+
+    block(ada, ben)
+    assert between(ada, ben) == {"blocking"}
+    assert ada.ids("/v1/me/blocks") == [ben.id]
+    ada.delete("/v1/users/@ben/block")
+
+    assert (between(ada, ben), ada.ids("/v1/me/blocks")) == (set(), [])
+    world.settle()
+    assert set(ada.counts().values()) == set(ben.counts().values()) == {0}
+    assert "PAIR#" not in world.stored_text()
+
+
+def test_a_block_hides_each_from_the_other_at_once(world, ada, ben, cleo):
+    for one in (ada, ben):
+        befriend(one, cleo)
+        one.follow(ben if one is ada else ada)
+        one.publish()
+    world.settle()
+
+    block(ada, ben)
+
+    for one, other in ((ada, ben), (ben, ada)):
+        for path in ("", "/posts", "/followers", "/following", "/friends"):
+            assert one.attempt("GET", f"/v1/users/{other.id}{path}").status == 404
+        for action in ("follow", "friend", "mute"):
+            assert one.attempt("PUT", f"/v1/users/{other.id}/{action}").status == 404
+        shown = [
+            *(one.get(f"/v1/users/@cleo/{name}") for name in ("followers", "following", "friends")),
+            *(one.get("/v1/search/users", q=q) for q in "ab"),
+            one.get("/v1/users", ids="@ada,@ben"),
+            one.get("/v1/feeds/home"),
+        ]
+        assert all(other.id not in reply.text for reply in shown)
+    assert ben.attempt("GET", "/v1/users/@ada/relationship").status == 404
+    assert ben.ids("/v1/me/blocks") == []
+
+
+def test_only_the_blocker_lifts_a_block(world, ada, ben):
+    with meanwhile(world, matching("Transact"), lambda: block(ben, ada)):
+        block(ada, ben)
+
+    ada.delete("/v1/users/@ben/block")
+
+    assert ada.attempt("GET", "/v1/users/@ben").status == 404
+    assert between(ben, ada) == {"blocking"}
+
+
+def test_a_follow_during_a_block_is_not_left(world, ada, ben, cleo):
+    with meanwhile(world, matching("UpdateItem", "PAIRS#"), lambda: block(ben, ada)):
+        assert ada.attempt("PUT", "/v1/users/@ben/follow").status == 404
+    with meanwhile(world, matching("Transact"), lambda: cleo.follow(ben)):
+        block(ben, cleo)
+    world.settle()
+
+    assert between(ben, ada) == between(ben, cleo) == {"blocking"}
+    assert ben.counts()["followers"] == 0
+
+
+def test_paging_reaches_every_post_behind_a_muted_flood(world, ada, ben, cleo):
+    posts, flood = ben.publish_many(5), cleo.publish_many(100)
+    ada.follow(ben, cleo)
+    world.settle()
+
+    assert ada.put("/v1/users/@cleo/mute")["muting"]
+
+    assert (ada.feed(), ada.ids("/v1/me/mutes")) == (posts, [cleo.id])
+    assert ada.get(f"/v1/posts/{flood[0]}")["id"] == flood[0]
+    assert between(cleo, ada) == {"followed_by"}
+    ada.delete("/v1/users/@cleo/mute")
+    assert (ada.feed(), ada.ids("/v1/me/mutes")) == (flood + posts, [])
+
+
+def test_one_block_among_many_follows_is_on_the_first_page(world, ada, ben):
+    ada.follow(*world.users(10))
+    block(ada, ben)
+
+    page = ada.get("/v1/me/blocks", limit=1)
+
+    assert ([card["id"] for card in page["items"]], page["next_cursor"]) == ([ben.id], None)
+
+
+@pytest.mark.parametrize("action", ["block", "mute", "friend"])
+def test_oneself_and_strangers_get_errors(ada, action):
+    assert ada.attempt("PUT", f"/v1/users/@ada/{action}").problem == (422, "oneself")
+    assert ada.attempt("PUT", f"/v1/users/{'0' * 16}/{action}").status == 404
+    assert ada.attempt("DELETE", f"/v1/users/@nobody/{action}").status == 204

@@ -1,0 +1,24 @@
+"""Steps that the graph's tests share."""
+
+from kithly import store
+from kithly.accounts.items import Profile
+
+
+def befriend(one, *others):
+    for other in others:
+        one.put(f"/v1/users/{other.id}/friend")
+        other.put(f"/v1/users/{one.id}/friend")
+
+
+def block(one, other):
+    return one.put(f"/v1/users/{other.id}/block")
+
+
+def between(one, other):
+    """The names of what is true of the relationship."""
+    return {name for name, on in one.get(f"/v1/users/{other.id}/relationship").json.items() if on}
+
+
+def set_profile(user, **values):
+    actions = (getattr(Profile, name).set(value) for name, value in values.items())
+    store.commit(store.update(Profile.key(user.id), *actions, when=store.present()))
