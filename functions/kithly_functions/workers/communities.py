@@ -1,24 +1,69 @@
-from kithly.communities.items import Community, Member, QueuedReport, Submission
-from kithly.communities.messages import MembershipChanged, ReportChanged, SubmissionChanged
+from collections.abc import Iterable
+
+from kithly.analytics import counting
+from kithly.analytics.items import DailyTotals, Receipt
+from kithly.analytics.messages import CountActivity
+from kithly.communities import directory, kinship, messages, sweeping
+from kithly.communities.items import (
+    Community,
+    CommunityName,
+    Member,
+    Membership,
+    QueuedReport,
+    Report,
+    Submission,
+)
+from kithly.posts.items import Post, PostBody
+from kithly.runtime.messages import send
 from kithly.runtime.worker import Worker, job
-from kithly.store import edges
+from kithly.store import boards, edges
 
 
-@job(MembershipChanged, writes=[Member, Community])
-def settle_memberships(changes: list[MembershipChanged]) -> None:
-    edges.reconcile(Member.at(each.community_id, line) for each in changes for line in each.lines)
-
-
-@job(SubmissionChanged, writes=[Submission, Community])
-def settle_submissions(changes: list[SubmissionChanged]) -> None:
-    edges.reconcile(Submission.key(each.community_id, each.post_id) for each in changes)
-
-
-@job(ReportChanged, writes=[QueuedReport])
-def queue_reports(changes: list[ReportChanged]) -> None:
-    edges.reconcile(
-        key for each in changes for key in QueuedReport.places(each.report_id, each.community_id)
+@job(messages.MembershipChanged, writes=[Member, Community, Membership], sends=[messages.FindKin])
+def settle_memberships(changes: list[messages.MembershipChanged]) -> None:
+    _settle(Member.at(each.community_id, line) for each in changes for line in each.lines)
+    outdated = kinship.outdated(
+        {each.community_id for each in changes}, {each.user_id for each in changes}
     )
+    send(messages.FindKin(community_id=community_id) for community_id in outdated)
 
 
-handler = Worker(settle_memberships, settle_submissions, queue_reports, timeout_seconds=60)
+@job(messages.SubmissionChanged, writes=[Submission, Community, Post, PostBody])
+def settle_submissions(changes: list[messages.SubmissionChanged]) -> None:
+    _settle(Submission.key(each.community_id, each.post_id) for each in changes)
+
+
+@job(messages.ReportChanged, writes=[QueuedReport, Report])
+def queue_reports(changes: list[messages.ReportChanged]) -> None:
+    _settle(key for one in changes for key in QueuedReport.places(one.report_id, one.community_id))
+
+
+@job(messages.CommunityNamed, writes=[CommunityName])
+def index_names(changes: list[messages.CommunityNamed]) -> None:
+    edges.reconcile(CommunityName.key(each.name, each.community_id) for each in changes)
+
+
+@job(messages.CommunityResized, writes=[boards.Recent, boards.Board])
+def rank_by_size(changes: list[messages.CommunityResized]) -> None:
+    directory.record_sizes(each.community_id for each in changes)
+
+
+@job(CountActivity, writes=[DailyTotals, Receipt])
+def count_activity(activities: list[CountActivity]) -> None:
+    counting.count(activities)
+
+
+def _settle(keys: Iterable[edges.EdgeKey]) -> None:
+    edges.reconcile(keys := list(keys))
+    sweeping.catch_stragglers(keys)
+
+
+handler = Worker(
+    settle_memberships,
+    settle_submissions,
+    queue_reports,
+    index_names,
+    rank_by_size,
+    count_activity,
+    timeout_seconds=60,
+)

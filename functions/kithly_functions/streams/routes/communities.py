@@ -1,7 +1,14 @@
 from collections.abc import Iterator
 
-from kithly.communities.items import Member, Membership, Report
-from kithly.communities.messages import MembershipChanged, ReportChanged, SubmissionChanged
+from kithly.communities.items import Community, CommunityName, Member, Membership, Report
+from kithly.communities.messages import (
+    CommunityNamed,
+    CommunityResized,
+    MembershipChanged,
+    ReportChanged,
+    SubmissionChanged,
+    SweepCommunity,
+)
 from kithly.posts.items import Post
 from kithly.runtime.messages import Message
 from kithly.runtime.router import Change, route
@@ -25,3 +32,14 @@ def submission_changed(change: Change[Post]) -> Iterator[Message]:
 def report_changed(change: Change[Report]) -> Iterator[Message]:
     report = change.old if change.removed else change.new
     yield ReportChanged(report_id=report.id, community_id=report.community_id)
+
+
+@route(Community, sends=[CommunityNamed, CommunityResized, SweepCommunity])
+def community_changed(change: Change[Community]) -> Iterator[Message]:
+    community = change.new
+    for name in CommunityName.changed_names(change.old, community):
+        yield CommunityNamed(community_id=community.id, name=name)
+    if change.touches("deleted") or (change.touches("members") and not community.deleted):
+        yield CommunityResized(community_id=community.id)
+    if community.deleted and change.touches("deleted"):
+        yield SweepCommunity(community_id=community.id)

@@ -2,13 +2,14 @@
 
 from typing import Literal, Self, cast, get_args
 
-from pynamodb.attributes import Attribute, UnicodeAttribute
+from pynamodb.attributes import Attribute, JSONAttribute, UnicodeAttribute
 
 from kithly import ids
 from kithly.posts.items import Post
 from kithly.store import Item, Key
 from kithly.store.attributes import Integer, count, flag, string_set
 from kithly.store.edges import Counted, ReverseEdge, Tally, tally
+from kithly.store.names import NameEntry
 
 Role = Literal["requested", "member", "moderator", "owner", "banned"]
 MEMBERS: tuple[Role, ...] = ("member", "moderator", "owner")
@@ -250,3 +251,31 @@ class QueuedReport(ReverseEdge):
 
     def tallies(self) -> list[Tally]:
         return []
+
+
+class CommunityName(NameEntry):
+    PARTITION, KIND = "COMMUNITYNAMES", "NAME"
+
+    @classmethod
+    def subject_key(cls, subject_id: str) -> Key[Community]:
+        return Community.key(subject_id)
+
+    @classmethod
+    def names_of(cls, subject: Community) -> list[str]:
+        return [subject.name] if subject.name and not subject.deleted else []
+
+
+class Kin(Item):
+    """The public communities whose members overlap most with those of this one."""
+
+    PARTITION, KIND = "COMMUNITY", "KIN"
+
+    similarities = JSONAttribute(default=())
+    """Pairs of community id and cosine."""
+    members = count()
+    """Its size when they were found."""
+    found_at = count()
+
+    @classmethod
+    def key(cls, community_id: str) -> Key[Self]:
+        return cls.at(community_id)

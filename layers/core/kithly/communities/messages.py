@@ -36,3 +36,22 @@ class SweepCommunity(Message):
     community_id: str
     stage: int = 0
     past: str | None = None
+
+
+class CommunityNamed(Message):
+    QUEUE = COMMUNITIES
+
+    community_id: str
+    name: str
+
+
+class CommunityResized(Message):
+    QUEUE = COMMUNITIES
+
+    community_id: str
+
+
+class FindKin(Message):
+    QUEUE = BULK
+
+    community_id: str

@@ -1,0 +1,1 @@
+"""Daily totals of what happens in each community."""

@@ -1,0 +1,59 @@
+"""A community's analytics, as its moderators read them."""
+
+import datetime as dt
+
+from pydantic import Field
+
+from kithly import clock, store
+from kithly.analytics.items import DailyTotals
+from kithly.communities import lookup
+from kithly.http import problems
+from kithly.http.request import Viewer
+from kithly.http.schema import View
+from kithly.parallel import together
+from kithly.posts.views import PostView
+from kithly.scene import Scene
+
+DEFAULT_DAYS = 30
+MAX_DAYS = 366
+
+
+class Day(View):
+    date: dt.date
+    posts: int
+    comments: int
+    votes: int = Field(description="Likes and downvotes cast, on posts and comments.")
+    joins: int
+    leaves: int = Field(description="Members who left, or were expelled or banned.")
+    active_users: int = Field(description="Those who posted, commented or voted.")
+
+
+class Analytics(View):
+    days: list[Day] = Field(description="Every day of the range, in UTC, oldest first.")
+    top_posts: list[PostView] = Field(description="The best of those made in the range.")
+
+
+def report(
+    viewer: Viewer, community_id: str, first: dt.date | None, last: dt.date | None
+) -> Analytics:
+    scene, dates = Scene(viewer), _dates(first, last)
+    low, high = dates[0].isoformat(), dates[-1].isoformat()
+    _, rows = together(
+        lambda: lookup.moderated(scene, community_id),
+        lambda: store.query(DailyTotals, community_id, low=low, high=high, limit=MAX_DAYS),
+    )
+    stored = {totals.key_name: totals for totals in rows.items}
+    days = [_day(date, stored.get(date.isoformat()) or DailyTotals()) for date in dates]
+    return Analytics(days=days, top_posts=[])
+
+
+def _dates(first: dt.date | None, last: dt.date | None) -> list[dt.date]:
+    end = (last or clock.to_datetime(clock.now()).date()).toordinal()
+    start = first.toordinal() if first else max(end - DEFAULT_DAYS + 1, 1)
+    if not 0 <= end - start < MAX_DAYS:
+        raise problems.invalid("from", f"must start a range of 1 to {MAX_DAYS} days")
+    return [dt.date.fromordinal(ordinal) for ordinal in range(start, end + 1)]
+
+
+def _day(date: dt.date, totals: DailyTotals) -> Day:
+    return Day.model_validate({**totals.attribute_values, "date": date})

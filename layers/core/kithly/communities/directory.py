@@ -1,0 +1,47 @@
+"""Finding communities: the largest first, or by the start of a name."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from kithly import store
+from kithly.communities import views
+from kithly.communities.items import Community, CommunityName
+from kithly.http.paging import Page
+from kithly.http.request import Viewer
+from kithly.http.served import Served
+from kithly.scene import Scene
+from kithly.store import boards, names
+
+MAX_LISTED = 500
+
+_BY_SIZE = boards.Order("members", lambda _, members, __: members)
+_LARGEST = boards.Ranking("communities", (_BY_SIZE,), capacity=MAX_LISTED + 100, shards=2)
+
+
+def largest_ids() -> Iterator[str]:
+    (standings,) = boards.read([_LARGEST], _BY_SIZE)
+    return (community_id for _, community_id in standings.best_first())
+
+
+def largest(viewer: Viewer, page: Page) -> views.CommunityList:
+    served = Served.from_text(page.position)
+    unserved = (community_id for community_id in largest_ids() if community_id not in served)
+    rest = list(islice(unserved, MAX_LISTED - len(served)))
+    shown = rest[: page.limit]
+    position = served.plus(shown).to_text() if len(rest) > len(shown) else None
+    return views.community_list(Scene(viewer), shown, page.cursor_at(position))
+
+
+def search(viewer: Viewer, prefix: str, page: Page) -> views.CommunityList:
+    rows = names.starting_with(CommunityName, prefix, limit=page.limit, past=page.position)
+    found = [entry.subject_id for entry in rows.items]
+    return views.community_list(Scene(viewer), found, page.cursor_at(rows.stopped_at))
+
+
+def record_sizes(community_ids: Iterable[str]) -> None:
+    boards.record(((_LARGEST, community_id) for community_id in community_ids), _sizes)
+
+
+def _sizes(community_ids: set[str]) -> dict[str, boards.Counts]:
+    communities = store.get_many(map(Community.key, community_ids)).values()
+    return {each.id: (each.members, 0) for each in communities if not each.deleted}
