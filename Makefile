@@ -1,9 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LAYER_PINS := infra/kithly_infra/cdk/pins.txt
-export JSII_SILENCE_WARNING_DEPRECATED_NODE_VERSION := 1
+CDK_VERSION := 2.1149.0
+CDK := npx --yes aws-cdk@$(CDK_VERSION) --no-notices
+export CDK_DISABLE_CLI_TELEMETRY := true
+export CDK_DISABLE_VERSION_CHECK := true
+export JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION := 20
 
-.PHONY: install run test lint synth pins
+.PHONY: install run test lint check openapi synth bootstrap diff deploy pins
 
 install: .venv/.installed
 
@@ -25,9 +29,25 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Slower than the tests, and they install packages: every stage, the wheel, and the OpenAPI document.
+check: install
+	$(BIN)/pytest -n 2 tests/infra/check_*.py
+
+openapi: install
+	document=$$($(BIN)/kithly openapi) && printf '%s\n' "$$document" > docs/openapi.json
+
 synth: install
 	rm -rf cdk.out
-	CDK_OUTDIR=cdk.out $(BIN)/python -m kithly_infra.cdk.app
+	CDK_OUTDIR=cdk.out CDK_CONTEXT_JSON='{"stage": "$(STAGE)"}' $(BIN)/python -m kithly_infra.cdk.app
+
+NAMED_STAGE = --context stage=$(or $(STAGE),$(error Name a stage: make $@ STAGE=dev|staging|prod))
+
+bootstrap diff: install
+	$(CDK) $@ $(NAMED_STAGE) $(CDK_FLAGS)
+
+deploy: install
+	$(CDK) deploy $(NAMED_STAGE) --outputs-file .build/outputs-$(STAGE).json $(CDK_FLAGS)
+	@sed -n 's/.*"KithlyUrl[^"]*": "\([^"]*\)".*/\1/p' .build/outputs-$(STAGE).json
 
 # Run after changing a dependency. The layers are built from the same versions as the tests.
 pins:

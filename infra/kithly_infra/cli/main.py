@@ -4,6 +4,7 @@ import pkgutil
 import sys
 from importlib import import_module
 
+from kithly_infra import extras
 from kithly_infra.cli import commands
 from kithly_infra.cli.app import Failure, app
 
@@ -13,7 +14,8 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 def main() -> None:
     try:
-        app()
+        with extras.needing("local"):
+            app()
     except Failure as failure:
         sys.exit(f"kithly: {failure}")
 

@@ -1,6 +1,7 @@
 """The OpenAPI document, derived from the endpoints' declarations and signatures."""
 
 import inspect
+import json
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, models_json_schema
 
-from kithly.http import idempotency, problems
+from kithly.http import examples, idempotency, problems
 from kithly.http.endpoint import Auth, Endpoint
 from kithly.http.items import IdempotencyClaim
 from kithly.http.problems import ProblemView
@@ -25,6 +26,17 @@ _IDEMPOTENCY_KEY = {
     "description": "A retry with the same key within 24 hours creates nothing new.",
     "schema": {"type": "string", "minLength": 1, "maxLength": idempotency.MAX_KEY_LENGTH},
 }
+_HEADERS = {
+    "RateLimit": "What is left of the limit (`r`), and the seconds until it starts again (`t`).",
+    "RateLimit-Policy": "The limit (`q`), and its window in seconds (`w`).",
+    "Retry-After": "Seconds to wait.",
+    "X-Request-Id": "Finds the request in the logs.",
+}
+_INTRODUCTION = (
+    "A social backend: accounts, follows and friends, posts, feeds and communities. Sign up, then"
+    " send the access token as a bearer token. A list ends only where `next_cursor` is null."
+    " Errors are RFC 9457 problem details, with a stable `code`."
+)
 
 
 class _Schemas(GenerateJsonSchema):
@@ -33,6 +45,17 @@ class _Schemas(GenerateJsonSchema):
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
+
+
+class _Models(_Schemas):
+    def default_schema(self, schema: Any) -> Json:
+        """States a default in words: given `default`, client generators make a field required."""
+        field = super().default_schema(schema)
+        default = field.pop("default", None)
+        if self.mode == "validation" and default not in (None, "", []):
+            said = f"{field.get('description', '')} Default: `{json.dumps(default)}`."
+            field["description"] = said.lstrip()
+        return field
 
 
 def document(endpoints: Mapping[str, Endpoint]) -> Json:
@@ -44,7 +67,7 @@ def document(endpoints: Mapping[str, Endpoint]) -> Json:
     for each in documented.values():
         models += [(each.inputs.body, "validation")] if each.inputs.body else []
         models += [(view, "serialization")] if (view := _view(each)) else []
-    refs, schemas = models_json_schema(models, ref_template=_REF, schema_generator=_Schemas)
+    refs, schemas = models_json_schema(models, ref_template=_REF, schema_generator=_Models)
     components = schemas["$defs"]
     paths: Json = {}
     for name, each in sorted(documented.items(), key=lambda entry: entry[1].declared.path):
@@ -52,12 +75,21 @@ def document(endpoints: Mapping[str, Endpoint]) -> Json:
         paths.setdefault(each.declared.path, {})[each.declared.method.lower()] = operation
     for name, schema in components.items():
         schema["title"] = name
+        for field, definition in schema.get("properties", {}).items():
+            if field in examples.BY_FIELD:
+                definition.setdefault("examples", [examples.BY_FIELD[field]])
     return {
         "openapi": "3.1.0",
-        "info": {"title": "Kithly", "version": "1"},
+        "info": {"title": "Kithly", "version": "1", "description": _INTRODUCTION},
+        "servers": [{"url": "/"}],
         "paths": paths,
         "components": {
             "schemas": components,
+            "responses": _error_responses(refs[ProblemView, "serialization"]),
+            "headers": {
+                name: {"description": meaning, "schema": {"type": "string"}}
+                for name, meaning in _HEADERS.items()
+            },
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
         },
     }
@@ -73,9 +105,10 @@ def _operation(module: str, endpoint: Endpoint, refs: Models, components: Json) 
     summary, _, description = (inspect.getdoc(endpoint.run) or "").partition("\n\n")
     parameters = _parameters(endpoint, components)
     success: Json = {"description": HTTPStatus(endpoint.declared.status).phrase}
+    if endpoint.declared.limit:
+        success["headers"] = _headers("RateLimit", "RateLimit-Policy", "X-Request-Id")
     if view := _view(endpoint):
         success["content"] = {"application/json": {"schema": refs[view, "serialization"]}}
-    problem = {problems.CONTENT_TYPE: {"schema": refs[ProblemView, "serialization"]}}
     operation: Json = {
         "operationId": operation_id,
         "tags": [tag],
@@ -85,16 +118,56 @@ def _operation(module: str, endpoint: Endpoint, refs: Models, components: Json) 
         "parameters": parameters,
         "responses": {str(endpoint.declared.status): success}
         | {
-            str(status): {"description": HTTPStatus(status).phrase, "content": problem}
+            str(status): {"$ref": f"#/components/responses/{_error_name(status)}"}
             for status in _error_statuses(endpoint, parameters)
         },
     }
     if body := endpoint.inputs.body:
+        schema = refs[body, "validation"]
+        example = _example(components[schema["$ref"].rpartition("/")[2]])
         operation["requestBody"] = {
             "required": any(field.is_required() for field in body.model_fields.values()),
-            "content": {"application/json": {"schema": refs[body, "validation"]}},
+            "content": {"application/json": {"schema": schema, "example": example}},
         }
-    return operation
+    return {name: part for name, part in operation.items() if part or name == "security"}
+
+
+def _example(body: Json) -> Json:
+    """The body's own; else its required fields; else the first field that has an example."""
+    if own := body.get("examples"):
+        return dict(own[0])
+    fields = body.get("properties", {})
+    known = {name: found[0] for name in fields if (found := _examples(name, fields[name]))}
+    wanted = body.get("required", list(known)[:1])
+    return {name: known[name] for name in wanted if name in known}
+
+
+def _examples(name: str, field: Json) -> list[Any]:
+    field = field.get("anyOf", [{}])[0] | field
+    usual = [examples.BY_FIELD[name]] if name in examples.BY_FIELD else []
+    either = [True] if field.get("type") == "boolean" else []
+    return field.get("examples") or field.get("enum") or usual or either
+
+
+def _headers(*names: str) -> Json:
+    return {name: {"$ref": f"#/components/headers/{name}"} for name in names}
+
+
+def _error_name(status: int) -> str:
+    return examples.PROBLEMS[status][1].view.title.replace(" ", "")
+
+
+def _error_responses(schema: Json) -> Json:
+    return {
+        _error_name(status): {
+            "description": meaning,
+            "headers": _headers("X-Request-Id", *["Retry-After"] * (status in (429, 503))),
+            "content": {
+                problems.CONTENT_TYPE: {"schema": schema, "example": problem.view.model_dump()}
+            },
+        }
+        for status, (meaning, problem) in examples.PROBLEMS.items()
+    }
 
 
 def _parameters(endpoint: Endpoint, components: Json) -> list[Json]:
@@ -108,8 +181,8 @@ def _parameters(endpoint: Endpoint, components: Json) -> list[Json]:
             "required": name in schema.get("required", ()),
             "description": field.pop("description", ""),
             "schema": _never_null(field),
-            "explode": False,
         }
+        | ({"explode": False} if _never_null(field).get("type") == "array" else {})
         for name, field in schema["properties"].items()
     ]
     claims = f"{IdempotencyClaim.PARTITION}#"

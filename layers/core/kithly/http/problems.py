@@ -9,6 +9,8 @@ from kithly.http.schema import View
 
 CONTENT_TYPE = "application/problem+json"
 _MAX_ERRORS = 20
+_RENAMED = {413: "Content Too Large", 422: "Unprocessable Content"}
+"""RFC 9110's names, which Python has only from 3.13."""
 
 
 class FieldError(View):
@@ -38,7 +40,7 @@ class Problem(Exception):
         self.headers = dict(headers or {})
         self.view = ProblemView(
             status=status,
-            title=HTTPStatus(status).phrase,
+            title=_RENAMED.get(status, HTTPStatus(status).phrase),
             detail=detail,
             code=code,
             errors=[FieldError(field=name, detail=why) for name, why in (errors or {}).items()],

@@ -1,0 +1,1 @@
+"""`kithly smoke`: uses a deployment as an app would, over HTTP alone."""

@@ -1,0 +1,82 @@
+"""The main flows, in order. Posts are for followers, so that no real user sees them."""
+
+from collections.abc import Callable, Iterator
+
+from kithly_infra.smoke import accounts
+from kithly_infra.smoke.client import Broken, Caller
+
+Step = tuple[str, Callable[[], object]]
+
+
+class Walk:
+    def __init__(self, visitor: Caller, service_key: str | None) -> None:
+        self._visitor, self._service_key = visitor, service_key
+        self._accounts: list[accounts.Account] = []
+        self._post_id = ""
+
+    def steps(self) -> list[Step]:
+        """Each builds on those before it."""
+        return [
+            ("health", self._health),
+            ("accounts", self._sign_up),
+            ("follow", self._follow),
+            ("post and home feed", self._post),
+            ("like", self._like),
+            ("delete the post", self._delete_post),
+        ]
+
+    def clean_up(self) -> Iterator[Step]:
+        """Deleting an account erases all that it made."""
+        for account in self._accounts:
+            yield f"delete @{account.username}", account.delete
+
+    def _health(self) -> None:
+        _require(self._visitor.call("GET", "/v1/health") == {"status": "ok"}, "this is no Kithly")
+
+    def _sign_up(self) -> None:
+        for _ in range(2):
+            self._accounts.append(accounts.create(self._visitor, self._service_key))
+        self._author, self._reader = self._accounts
+        if password := self._reader.password:
+            login = self._reader.username
+            session = self._visitor.call("POST", "/v1/sessions", login=login, password=password)
+            token = session["refresh_token"]
+            self._visitor.call("POST", "/v1/sessions/refresh", refresh_token=token)
+
+    def _follow(self) -> None:
+        self._reader.api.call("PUT", f"/v1/users/{self._author.id}/follow")
+        self._author.api.wait_for("the follower", "/v1/me", lambda me: me["counts"]["followers"])
+
+    def _post(self) -> None:
+        self._reader.api.call("GET", "/v1/feeds/home")  # Only recent readers are pushed to.
+        post = self._author.api.call("POST", "/v1/posts", text="Smoke", visibility="followers")
+        self._post_id = post["id"]
+        self._reader.api.wait_for(
+            "the post",
+            "/v1/feeds/home",
+            lambda feed: any(item["id"] == post["id"] for item in feed["items"]),
+        )
+        _require(_is_hidden(self._visitor, post["id"]), "a post for followers is open to all")
+
+    def _like(self) -> None:
+        path = f"/v1/posts/{self._post_id}"
+        self._reader.api.call("PUT", f"{path}/like")
+        self._author.api.wait_for("the like", path, lambda post: post["counts"]["likes"])
+
+    def _delete_post(self) -> None:
+        self._author.api.call("DELETE", f"/v1/posts/{self._post_id}")
+        _require(_is_hidden(self._author.api, self._post_id), "the post is still there")
+
+
+def _is_hidden(caller: Caller, post_id: str) -> bool:
+    try:
+        return bool(caller.call("GET", f"/v1/posts/{post_id}")["deleted"])
+    except Broken as refusal:
+        if refusal.code not in ("not_found", "not_signed_in"):
+            raise
+        return True
+
+
+def _require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Broken(otherwise)

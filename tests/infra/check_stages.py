@@ -1,0 +1,44 @@
+"""Every stage against cdk-nag and cfn-lint. `make check` runs these."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from aws_cdk import App, Stack
+from aws_cdk import aws_s3 as s3
+from cdk_nag import AwsSolutionsChecks
+
+from kithly_infra.cdk.app import add_stage
+from kithly_infra.cdk.stages import STAGES
+from tests.harness.paths import ROOT
+from tests.infra.assembly import EVERY_OPTION
+
+
+def findings(app):
+    return {
+        (violation.rule_name, resource.construct_path)
+        for violation in AwsSolutionsChecks().validate_scope(app).violations
+        for resource in violation.violating_resources
+    }
+
+
+@pytest.mark.parametrize("name", [*STAGES, "every-option"])
+def test_a_stage_passes_cdk_nag_and_cfn_lint(name, tmp_path, monkeypatch):
+    monkeypatch.setitem(STAGES, "every-option", EVERY_OPTION)
+    app = App(outdir=str(tmp_path), context={"aws:cdk:disable-asset-staging": True})
+    add_stage(app, name)
+    app.synth()
+
+    assert findings(app) == set()
+
+    command = [Path(sys.executable).with_name("cfn-lint"), *tmp_path.glob("*.template.json")]
+    linted = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert linted.returncode == 0, linted.stdout + linted.stderr
+
+
+def test_cdk_nag_finds_a_careless_resource(tmp_path):
+    app = App(outdir=str(tmp_path))
+    s3.Bucket(Stack(app, "Careless"), "Bucket")
+
+    assert ("AwsSolutions-S10", "Careless/Bucket/Resource") in findings(app)
