@@ -7,11 +7,14 @@ from aws_cdk import Duration
 from aws_cdk import aws_cloudwatch as cloudwatch
 from aws_cdk import aws_dynamodb as dynamodb
 
+from kithly.events.messages import WEBHOOKS
 from kithly.runtime.messages import BULK
 from kithly_infra.cdk.api import Api
 from kithly_infra.cdk.pipeline import Queues, Workers
 
 PERIOD = Duration.minutes(5)
+_OLDEST_SECONDS = {BULK.name: 3600, WEBHOOKS.name: 3600}
+"""For queues whose messages wait by design."""
 
 
 class Watch(NamedTuple):
@@ -69,7 +72,7 @@ def _stream(workers: Workers) -> Iterator[Watch]:
 def _queues(queues: Queues) -> Iterator[Watch]:
     for name, live in queues.live.items():
         age = live.metric_approximate_age_of_oldest_message(period=PERIOD)
-        limit = 3600 if name == BULK.name else 300
+        limit = _OLDEST_SECONDS.get(name, 300)
         yield Watch("queue-age", "Seconds that a message has waited", age, limit, 2, name)
         dead = queues.dead[name].metric_approximate_number_of_messages_visible(period=PERIOD)
         yield Watch("dead-letters", "Messages that a worker gave up on", dead, 0, queue=name)

@@ -13,10 +13,12 @@ from kithly_infra.cdk.api import Api
 from kithly_infra.cdk.assets import Platform
 from kithly_infra.cdk.data import DataStack
 from kithly_infra.cdk.domain import Domain
+from kithly_infra.cdk.event_log import EventLog
 from kithly_infra.cdk.lambdas import Lambdas
 from kithly_infra.cdk.monitoring import Monitoring
 from kithly_infra.cdk.pipeline import Queues, Workers
 from kithly_infra.cdk.secrets import secret_resources
+from kithly_infra.cdk.sockets import Sockets
 from kithly_infra.outputs import VARIABLE_OUTPUT
 
 
@@ -44,7 +46,10 @@ class Kithly(Construct):
         settings = settings or Settings()
         self.data = DataStack(self)
         self.queues = Queues(self)
+        self.sockets = Sockets(self)
+        self.event_log = EventLog(self, self.data.bucket)
         resources = self.data.resources | self.queues.resources
+        resources |= self.sockets.resources
         resources |= secret_resources(settings, service_key, webhook_secret)
         lambdas = Lambdas(self, resources, settings, platform or Platform(), log_retention)
         self.api = Api(
@@ -54,6 +59,7 @@ class Kithly(Construct):
             cors_origins=settings.cors_origins,
             provisioned_concurrency=provisioned_concurrency or {},
         )
+        self.sockets.add_routes(lambdas)
         self.workers = Workers(self, lambdas, self.data.table, self.queues)
         watches = alarms.watches(self.api, self.data.table, self.queues, self.workers)
         self.monitoring = Monitoring(self, watches, self.api, self.data.table, settings.alarm_email)

@@ -60,7 +60,7 @@ class Lambdas(Construct):
             resources=[log_group.log_group_arn],
         )
         grants = [each for each in declared.grants if not secrets.is_unset(each, self._resources)]
-        granted = [statement(scope, grant, self._resources) for grant in grants]
+        granted = [statement(scope, grant, self._resources) for grant in grants if grant.actions]
         role = iam.Role(
             scope,
             "Role",

@@ -53,7 +53,9 @@ class Queues(NestedStack):
         live = self.live[name] = sqs.Queue(
             self,
             name,
-            visibility_timeout=Duration.seconds(6 * worker.timeout_seconds),
+            visibility_timeout=Duration.seconds(
+                6 * worker.timeout_seconds + worker.queue.window_seconds
+            ),
             retention_period=Duration.days(7),
             dead_letter_queue=sqs.DeadLetterQueue(
                 queue=dead, max_receive_count=worker.queue.max_receives
@@ -112,10 +114,12 @@ def _read_stream(
 
 
 def _feed_from(queue: sqs.IQueue, function: lambda_.Function, worker: Worker) -> None:
+    window = worker.queue.window_seconds
     function.add_event_source(
         sources.SqsEventSource(
             queue,
             batch_size=worker.queue.batch_size,
+            max_batching_window=Duration.seconds(window) if window else None,
             # Reserved concurrency would fail to deploy on a new account's quota.
             max_concurrency=worker.queue.max_concurrency,
             report_batch_item_failures=True,

@@ -7,6 +7,7 @@ from aws_cdk import CfnParameter, NestedStack
 from aws_cdk import aws_iam as iam
 from constructs import Construct, IConstruct
 
+from kithly.runtime import sockets
 from kithly.runtime.access import Grant
 from kithly_infra.cdk.nag import excuse
 
@@ -30,6 +31,9 @@ def statement(
     if grant.resource == "bucket":
         paths = [f"/{prefix}*" for prefix in grant.within or ("",)]
         return iam.PolicyStatement(actions=actions, resources=under(scope, "Bucket", arn, paths))
+    if grant == sockets.MANAGE:
+        paths = [f"/{method}/@connections/*" for method in ("POST", "DELETE")]
+        return iam.PolicyStatement(actions=actions, resources=under(scope, "Sockets", arn, paths))
     if not (grant.within or grant.outside):
         return iam.PolicyStatement(actions=actions, resources=[arn])
     limits = {"ForAllValues:StringLike": grant.within, "ForAllValues:StringNotLike": grant.outside}

@@ -68,5 +68,6 @@ def _connect(sides: Sequence[Pair], kind: Kind) -> str:
         return "present"
     for pair in sides:
         pair.imported = pair.imported or not pair.following
+        pair.friend_imported |= kind == "friends"
     (pairs.begin_friendship if kind == "friends" else pairs.begin_follow)(*sides)
     return "new"

@@ -24,6 +24,7 @@ from kithly_infra.local.pump import Pump
 from kithly_infra.local.services.dynamodb import DynamoDB
 from kithly_infra.local.services.s3 import S3
 from kithly_infra.local.services.secrets import Secrets
+from kithly_infra.local.services.sockets import ADDRESSES, Sockets
 from kithly_infra.local.services.sqs import Sqs
 from kithly_infra.local.table.storage import Edit, Storage
 
@@ -43,9 +44,11 @@ class Runtime:
         self.s3 = S3(Files(self.journal, folder / "files" if folder else None))
         self.gateway = Gateway(self.functions)
         self.pump = Pump(self.backlog, self.functions, self.invoke)
+        self.sockets = Sockets(self.functions, self.invoke)
         self.secrets = {f"secret-{signing.SECRET_NAME}": self.journal.secret(signing.SECRET_NAME)}
         self.cloud = cloud.Cloud(
             {
+                "apigatewaymanagementapi": self.sockets,
                 "dynamodb": self.table,
                 "s3": self.s3,
                 "sqs": Sqs(self.backlog),
@@ -92,3 +95,4 @@ def name_resources() -> None:
         os.environ.update(
             {resource_variable(each.resource): each.resource for each in function.grants}
         )
+    os.environ.update({resource_variable(name): url for name, url in ADDRESSES.items()})

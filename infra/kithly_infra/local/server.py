@@ -15,10 +15,11 @@ from starlette.routing import Mount, request_response
 from starlette.types import ASGIApp
 
 from kithly import clock
+from kithly.events.messages import WEBHOOKS
 from kithly.http.request import MAX_BODY_BYTES
 from kithly.settings import settings
 from kithly_infra import cors
-from kithly_infra.local import relay
+from kithly_infra.local import relay, websocket
 from kithly_infra.local.bucket import routes as bucket
 from kithly_infra.local.calls import AwsError
 from kithly_infra.local.gateway import HttpRequest
@@ -49,6 +50,7 @@ def application(runtime: Runtime, relay_key: str) -> Starlette:
 
     routes = [
         relay.route(runtime.cloud, relay_key),
+        websocket.route(runtime.sockets),
         *bucket.routes(runtime.s3),
         Mount("", _with_cors(request_response(api))),
     ]
@@ -79,6 +81,7 @@ def run(runtime: Runtime, listener: socket.socket, relay_key: str) -> None:
 def pumping(runtime: Runtime) -> Iterator[None]:
     stopping = threading.Event()
     runtime.pump.retry_delay = clock.SECOND
+    queues = [queue for queue in runtime.pump.consumers if queue != WEBHOOKS.resource]
 
     def pump() -> None:
         expire_at = 0
@@ -88,9 +91,16 @@ def pumping(runtime: Runtime) -> Iterator[None]:
                 runtime.s3.files.remove_expired()
                 expire_at = clock.now() + clock.HOUR
             runtime.backlog.arrived.clear()
-            if not runtime.pump.step_all():
+            if not runtime.pump.step_all(*queues):
                 runtime.backlog.arrived.wait(0.5)
 
+    def send_webhooks() -> None:
+        while not stopping.is_set():
+            if not runtime.pump.step(WEBHOOKS.resource):
+                stopping.wait(0.1)
+
+    # Apart, and never waited for, so that a slow receiver holds up nothing else.
+    threading.Thread(target=send_webhooks, name="webhooks", daemon=True).start()
     thread = threading.Thread(target=pump, name="pump", daemon=True)
     thread.start()
     try:

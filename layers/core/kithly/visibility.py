@@ -79,6 +79,11 @@ def is_muted(scene: Scene, user_id: str) -> bool:
     return scene.pair(user_id).muting
 
 
+def hears_from(scene: Scene, user_id: str) -> bool:
+    """Whether what this user does may be among the viewer's notifications."""
+    return can_see_user(scene, user_id) and not is_muted(scene, user_id)
+
+
 def _is_open_to_viewer(scene: Scene, user_id: str) -> bool:
     profile = scene.profile(user_id)
     is_public = profile is not None and not profile.private

@@ -6,8 +6,9 @@ from kithly import clock, ids, store
 from kithly.accounts import views
 from kithly.accounts.items import Profile, Session
 from kithly.http import gate, problems, tokens
-from kithly.http.items import Gate
+from kithly.http.items import Gate, Revocation
 from kithly.http.tokens import Claims, Kind
+from kithly.runtime import sockets
 from kithly.store import Item, Write
 
 _RETRY_WINDOW = 30 * clock.SECOND
@@ -51,7 +52,9 @@ def rotate(claims: Claims) -> Claims:
 
 def end(claims: Claims) -> None:
     store.commit(
-        gate.end_session(claims), store.delete(Session.key(claims.user_id, claims.session_id))
+        gate.end_session(claims),
+        store.delete(Session.key(claims.user_id, claims.session_id)),
+        _revocation(claims.user_id, claims.session_id),
     )
 
 
@@ -69,3 +72,8 @@ def standing_of(user_id: str) -> Gate:
 def access_token(user_id: str) -> str:
     """For operators: a token with no session behind it, so it cannot be refreshed."""
     return tokens.issue(Kind.ACCESS, Claims(user_id, ids.new_id(), standing_of(user_id).epoch))
+
+
+def _revocation(user_id: str, session_id: str) -> Write[Item]:
+    expires_at = clock.ttl_after(sockets.MAX_LIFETIME)
+    return store.put(Revocation.key(user_id, session_id).new(expires_at=expires_at))

@@ -34,13 +34,17 @@ def event_id(*parts: str) -> str:
     return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:32]
 
 
+def is_import(change: Change[Pair]) -> bool:
+    old, new = change.old, change.new
+    return new.imported > old.imported or new.friend_imported > old.friend_imported
+
+
 def of_pair(change: Change[Pair]) -> Iterator[Happened]:
     pair = change.new
-    imported = pair.imported and change.touches("imported", "friend") and pair.following
     for name, holds in _TIES.items():
         if verb := _verb(change, holds):
             ids = {"user_id": pair.actor_id, "other_user_id": pair.other_id}
-            yield _event(change, name, verb, **ids, imported=imported)
+            yield _event(change, name, verb, **ids, imported=is_import(change))
 
 
 def of_reaction(change: Change[Reaction]) -> Iterator[Happened]:

@@ -22,6 +22,7 @@ COLUMNS = {
 }
 """In types that both Athena and DuckDB know."""
 PARTITION = "day"
+KEPT_DAYS = bucket.KEPT_DAYS[bucket.EVENTS]
 
 
 def folder(day: date | str) -> str:

@@ -2,7 +2,7 @@
 
 from kithly.runtime.messages import Message, Queue
 
-EVENTS = Queue("events", pack=200, max_concurrency=2)
+EVENTS = Queue("events", batch_size=1000, window_seconds=60, pack=200, max_concurrency=2)
 """The window makes for few, large files."""
 
 _RETRY_SECONDS = (5, 30, 120, 600, 1800, 3600, 2 * 3600, 4 * 3600, 8 * 3600)

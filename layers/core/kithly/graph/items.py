@@ -23,6 +23,7 @@ class Pair(Item):
     """The follow began with the friendship, and ends with it."""
     requested_at = Integer(null=True)
     friend = flag()
+    friend_imported = flag()
     friend_requested_at = Integer(null=True)
     muting = flag()
     blocking = flag()

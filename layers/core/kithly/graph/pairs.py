@@ -100,5 +100,6 @@ def begin_friendship(*sides: Pair) -> None:
 def end_friendship(*sides: Pair) -> None:
     for pair in sides:
         pair.friend, pair.friend_requested_at = False, None
+        pair.friend_imported = False
         if pair.by_friendship:
             end_follow(pair)

@@ -25,6 +25,16 @@ class Gate(Item):
         return cls.at(caller)
 
 
+class Revocation(Item):
+    """Says on the stream that a session has ended. The gate is too busy an item to be routed."""
+
+    PARTITION, KIND = "GATE", "REVOKED"
+
+    @classmethod
+    def key(cls, user_id: str, session_id: str) -> Key[Self]:
+        return cls.at(user_id, session_id)
+
+
 class IdempotencyClaim(Item):
     """What an `Idempotency-Key` created. It holds no text, so deleting a post leaves none here."""
 

@@ -1,0 +1,15 @@
+from kithly.http.endpoint import endpoint
+from kithly.http.request import Request
+from kithly.notifications import tickets
+from kithly.notifications.items import Ticket
+from kithly.runtime import sockets
+
+
+@endpoint("POST /v1/realtime/tickets", writes=[Ticket], also=[sockets.ADDRESS])
+def handler(request: Request) -> tickets.TicketView:
+    """Get a WebSocket address
+
+    Open it once, within a minute, to be sent each of your notifications as an event. Every call
+    gives a new address, so this takes no `Idempotency-Key`.
+    """
+    return tickets.issue(request)

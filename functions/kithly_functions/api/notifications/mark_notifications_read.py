@@ -1,0 +1,21 @@
+from pydantic import Field
+
+from kithly.http.endpoint import endpoint
+from kithly.http.request import Request
+from kithly.http.schema import Body
+from kithly.notifications import inbox
+from kithly.notifications.items import ReadMark
+from kithly.notifications.views import Unread
+
+
+class ReadUpTo(Body):
+    up_to: str | None = Field(None, description="A notification's id. All where absent.")
+
+
+@endpoint("PUT /v1/notifications/read", refuses=[404], writes=[ReadMark])
+def handler(request: Request, body: ReadUpTo) -> Unread:
+    """Mark notifications as read
+
+    The one named, and all that are older.
+    """
+    return inbox.mark_read(request.user_id, body.up_to)

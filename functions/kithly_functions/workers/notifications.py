@@ -1,0 +1,36 @@
+from kithly.notifications import announcing, audiences, connections
+from kithly.notifications.items import Connection, ConnectionOwner, Notification, Subscriber, Topic
+from kithly.notifications.messages import (
+    Acted,
+    PushNotification,
+    StandingChanged,
+    SubscriptionChanged,
+    TellSubscribers,
+)
+from kithly.runtime import sockets
+from kithly.runtime.worker import Worker, job
+from kithly.store import edges
+
+
+@job(Acted, writes=[Topic, Notification], sends=[TellSubscribers])
+def notify(acts: list[Acted]) -> None:
+    audiences.tell(acts)
+
+
+@job(SubscriptionChanged, writes=[Subscriber])
+def settle_subscriptions(changes: list[SubscriptionChanged]) -> None:
+    edges.reconcile(Subscriber.key(change.target_id, change.user_id) for change in changes)
+
+
+@job(PushNotification, writes=[Connection, ConnectionOwner], also=[sockets.MANAGE])
+def push(messages: list[PushNotification]) -> None:
+    announcing.push(messages)
+
+
+@job(StandingChanged, writes=[Connection, ConnectionOwner], also=[sockets.MANAGE])
+def close_sockets(changes: list[StandingChanged]) -> None:
+    for change in changes:
+        connections.close_ended(change.user_id)
+
+
+handler = Worker(notify, settle_subscriptions, push, close_sockets)

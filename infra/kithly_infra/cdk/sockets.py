@@ -1,0 +1,55 @@
+"""The WebSocket API, which pushes notifications."""
+
+from aws_cdk import NestedStack, Stack
+from aws_cdk import aws_apigatewayv2 as gateway
+from aws_cdk import aws_apigatewayv2_integrations as integrations
+from constructs import Construct
+
+from kithly.runtime import sockets
+from kithly_functions import catalog
+from kithly_infra.cdk.lambdas import Lambdas
+from kithly_infra.cdk.nag import excuse
+from kithly_infra.cdk.resources import Resource
+
+_STAGE = "live"
+
+
+class Sockets(Construct):
+    """Its routes come later, since their functions are given its address."""
+
+    def __init__(self, scope: Construct) -> None:
+        super().__init__(scope, "Sockets")
+        self.api = gateway.WebSocketApi(self, "Api", api_name=self.node.path)
+        self._stage = gateway.WebSocketStage(
+            self, "Stage", web_socket_api=self.api, stage_name=_STAGE, auto_deploy=True
+        )
+        arn = Stack.of(self).format_arn(
+            service="execute-api", resource=self.api.api_id, resource_name=_STAGE
+        )
+        self.resources = {
+            sockets.MANAGE.resource: Resource(self._stage.callback_url, arn),
+            sockets.ADDRESS.resource: Resource(self._stage.url, arn),
+        }
+        excuse(self, "APIG1", "Its logs need a role that every API in the Region would share.")
+        excuse(self, "APIG4", "The function behind $connect checks a single-use ticket.")
+
+    def add_routes(self, lambdas: Lambdas) -> None:
+        stack = NestedStack(self, "Routes")
+        # Clients send messages only to keep a connection open, and that invokes nothing.
+        targets: dict[str, gateway.WebSocketRouteIntegration] = {
+            "$default": integrations.WebSocketMockIntegration(
+                "Integration",
+                request_templates={"ignored": '{"statusCode": 200}'},
+                template_selection_expression="ignored",
+            )
+        }
+        for module, declared in catalog.functions().items():
+            if isinstance(declared, sockets.SocketFunction):
+                function = lambdas.create(stack, module, declared)
+                targets[declared.route] = integrations.WebSocketLambdaIntegration(
+                    "Integration", function
+                )
+        for key, target in targets.items():
+            gateway.WebSocketRoute(
+                stack, key, web_socket_api=self.api, route_key=key, integration=target
+            )

@@ -1,0 +1,43 @@
+"""The changes to facts that someone may have to hear of, or stop hearing of."""
+
+from collections.abc import Iterator
+
+from kithly.events.changes import is_import
+from kithly.graph.items import Pair
+from kithly.notifications.causes import BY_PAIR, BY_REACTION
+from kithly.notifications.items import Kind
+from kithly.notifications.messages import Acted
+from kithly.posts.items import Post, Reaction
+from kithly.runtime.router import Change
+
+
+def of_pair(change: Change[Pair]) -> Iterator[Acted]:
+    pair = change.new
+    for kind, holds in BY_PAIR.items():
+        if holds(pair) != holds(change.old) and (not holds(pair) or _is_news(kind, change)):
+            yield Acted(kind=kind, actor_id=pair.actor_id, target_id=pair.other_id)
+
+
+def of_reaction(change: Change[Reaction]) -> Iterator[Acted]:
+    for kind, holds in BY_REACTION.items():
+        if holds(change.new) != holds(change.old):
+            yield Acted(kind=kind, actor_id=change.new.user_id, target_id=change.new.post_id)
+
+
+def of_post(change: Change[Post]) -> Iterator[Acted]:
+    post = change.new
+    if change.created and not post.repost_of:
+        yield Acted(kind="post", actor_id=post.author_id, target_id=post.id)
+    elif dict(post.mentions).keys() - dict(change.old.mentions).keys():
+        yield Acted(kind="mention", actor_id=post.author_id, target_id=post.id)
+
+
+def _is_news(kind: Kind, change: Change[Pair]) -> bool:
+    if is_import(change):
+        return False
+    if kind == "follow":
+        # The followed user approved this one, or it came with a friendship.
+        return change.old.requested_at is None and not change.new.by_friendship
+    if kind == "friend_accept":
+        return change.old.friend_requested_at is None  # The side that did not ask.
+    return True

@@ -1,0 +1,78 @@
+"""Who is to be told of what, and the facts that say whether it still stands."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from kithly import store
+from kithly.graph.items import Pair
+from kithly.notifications.items import Kind, Topic
+from kithly.notifications.messages import Acted
+from kithly.posts.items import Post, Reaction
+from kithly.store import Item, Key
+
+BY_PAIR: Mapping[Kind, Callable[[Pair], bool]] = {
+    "follow": lambda pair: pair.following,
+    "follow_request": lambda pair: pair.requested_at is not None,
+    "friend_request": lambda pair: pair.friend_requested_at is not None,
+    "friend_accept": lambda pair: pair.friend,
+}
+BY_REACTION: Mapping[Kind, Callable[[Reaction], bool]] = {
+    "like": lambda reaction: reaction.vote == 1,
+    "repost": lambda reaction: reaction.repost_id is not None,
+}
+_UNDOABLE: Mapping[Kind, Callable[[Any], bool]] = {**BY_PAIR, **BY_REACTION}
+
+
+class Cause(NamedTuple):
+    recipient_id: str
+    kind: Kind
+    actor_id: str
+    post: Post | None = None
+
+    @property
+    def topic(self) -> Key[Topic]:
+        """A new post is one topic, however many reasons it has to reach someone."""
+        subject = self.post.id if self.post else self.actor_id
+        return Topic.at(self.recipient_id, f"{self.kind}:{subject}" if self.fact else subject)
+
+    @property
+    def fact(self) -> Key[Item] | None:
+        """None for a new post: once it is deleted, readers do not see it anyway."""
+        if self.kind not in _UNDOABLE:
+            return None
+        if self.post:
+            return Reaction.key(self.actor_id, self.post.id)
+        return Pair.key(self.actor_id, self.recipient_id)
+
+    def stands(self, facts: Mapping[Any, Item]) -> bool:
+        return self.fact is None or (self.fact in facts and _UNDOABLE[self.kind](facts[self.fact]))
+
+
+def read_posts(acts: list[Acted]) -> dict[str, Post]:
+    """The living posts that were acted on, and those that the new ones answer or quote."""
+    posts = _living(act.target_id for act in acts if act.kind not in BY_PAIR)
+    new = [post for act in acts if act.kind == "post" and (post := posts.get(act.target_id))]
+    return posts | _living(
+        other for post in new for other in (post.parent_id, post.quote_id) if other
+    )
+
+
+def of(act: Acted, posts: Mapping[str, Post]) -> Iterator[Cause]:
+    """All but subscribers, the closest reason first."""
+    if act.kind in BY_PAIR:
+        yield Cause(act.target_id, act.kind, act.actor_id)
+    elif (post := posts.get(act.target_id)) is None:
+        return
+    elif act.kind in BY_REACTION:
+        yield Cause(post.author_id, act.kind, act.actor_id, post)
+    else:
+        if act.kind == "post" and (parent := posts.get(post.parent_id)):
+            yield Cause(parent.author_id, "comment", act.actor_id, post)
+        if act.kind == "post" and (quoted := posts.get(post.quote_id)):
+            yield Cause(quoted.author_id, "quote", act.actor_id, post)
+        yield from (Cause(user_id, "mention", act.actor_id, post) for user_id, _ in post.mentions)
+
+
+def _living(post_ids: Iterator[str]) -> dict[str, Post]:
+    found = store.get_many(map(Post.key, post_ids)).values()
+    return {post.id: post for post in found if not post.deleted}

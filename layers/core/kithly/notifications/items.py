@@ -1,0 +1,159 @@
+"""Items of notifications. What was told, and when, cannot be derived, so it counts as fact."""
+
+import hashlib
+from typing import Literal, Self
+
+from pynamodb.attributes import JSONAttribute, UnicodeAttribute
+
+from kithly import ids
+from kithly.store import Item, Key
+from kithly.store.attributes import HexList, Integer, count, flag
+from kithly.store.edges import ReverseEdge, Tally
+
+Kind = Literal[
+    "follow",
+    "follow_request",
+    "friend_request",
+    "friend_accept",
+    "like",
+    "repost",
+    "quote",
+    "comment",
+    "mention",
+    "post",
+]
+SubscriptionKind = Literal["users", "communities", "posts"]
+
+
+class Notification(Item):
+    """Named by its id, which begins with the time of its latest news."""
+
+    PARTITION, KIND, FACT = "NOTIFICATIONS", "NOTIFICATION", True
+
+    kind = UnicodeAttribute()
+    actor_ids = HexList(default=())
+    """The newest few."""
+    actor_count = Integer(default=1)
+    overflowed = flag()
+    """It has had more actors than its topic holds, so the post has the count."""
+    repeated = flag()
+    """It was announced before, then undone, and is only back in its place."""
+    post_id = UnicodeAttribute(null=True)
+    root_id = UnicodeAttribute(null=True)
+    community_id = UnicodeAttribute(null=True)
+
+    @classmethod
+    def key(cls, recipient_id: str, notification_id: str) -> Key[Self]:
+        return cls.at(recipient_id, notification_id)
+
+    @property
+    def id(self) -> str:
+        return self.key_name
+
+    @property
+    def created_at(self) -> int:
+        return ids.created_at(self.key_name)
+
+
+class Topic(Item):
+    """What a user has been told of one thing. It changes together with its notification."""
+
+    PARTITION, KIND, FACT = "NOTIFICATIONS", "TOPIC", True
+
+    notification_id = UnicodeAttribute()
+    actor_ids = HexList(default=())
+    """Newest first. With none, there is no notification."""
+    undone_ids = HexList(default=())
+    overflowed = flag()
+    version = count()
+
+
+class ReadMark(Item):
+    PARTITION, KIND, FACT = "NOTIFICATIONS", "READ", True
+
+    up_to = UnicodeAttribute()
+
+    @classmethod
+    def key(cls, user_id: str) -> Key[Self]:
+        return cls.at(user_id)
+
+
+class Subscription(Item):
+    PARTITION, KIND, FACT = "SUBSCRIPTIONS", "SUBSCRIPTION", True
+
+    kind = UnicodeAttribute()
+    since = Integer()
+
+    @classmethod
+    def key(cls, user_id: str, target_id: str) -> Key[Self]:
+        return cls.at(user_id, target_id)
+
+    @property
+    def target_id(self) -> str:
+        return self.key_name
+
+
+class Subscriber(ReverseEdge):
+    PARTITION, KIND = "SUBSCRIBERS", "SUBSCRIBER"
+
+    since = Integer()
+
+    @classmethod
+    def key(cls, target_id: str, user_id: str) -> Key[Self]:
+        return cls.at(target_id, user_id)
+
+    @property
+    def user_id(self) -> str:
+        return self.key_name
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Subscription]:
+        return Subscription.key(key.name, key.owner)
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Subscription) -> Self | None:
+        return key.new(since=fact.since)
+
+    def tallies(self) -> list[Tally]:
+        return []
+
+
+class _OfSession(Item):
+    """Held on behalf of one session."""
+
+    claims = JSONAttribute()
+    """Those of the access token that asked for it."""
+
+
+class Ticket(_OfSession):
+    PARTITION, KIND = "LIVE", "TICKET"
+
+    @classmethod
+    def key(cls, user_id: str, secret: str) -> Key[Self]:
+        return cls.at(user_id, hashlib.sha256(secret.encode()).hexdigest())
+
+
+class Connection(_OfSession):
+    PARTITION, KIND = "LIVE", "CONNECTION"
+
+    opened_at = Integer()
+
+    @classmethod
+    def key(cls, user_id: str, connection_id: str) -> Key[Self]:
+        return cls.at(user_id, connection_id)
+
+    @property
+    def id(self) -> str:
+        return self.key_name
+
+
+class ConnectionOwner(Item):
+    """API Gateway says which connection has closed, but not whose it was."""
+
+    PARTITION, KIND = "SOCKET", "SOCKET"
+
+    user_id = UnicodeAttribute()
+
+    @classmethod
+    def key(cls, connection_id: str) -> Key[Self]:
+        return cls.at(connection_id)

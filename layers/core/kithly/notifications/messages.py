@@ -1,0 +1,56 @@
+"""Messages about notifications."""
+
+from kithly.events.messages import WEBHOOKS
+from kithly.notifications.items import Kind
+from kithly.runtime.messages import BULK, Message, Queue
+
+NOTIFICATIONS = Queue("notifications", pack=20)
+NOTIFICATION_CREATED = "notification.created"
+
+
+class Acted(Message):
+    """Something was done or undone. One class for all kinds, so that a batch keeps its order."""
+
+    QUEUE = NOTIFICATIONS
+
+    kind: Kind
+    """For a new post of any sort, "post"; for an edit that changes its mentions, "mention"."""
+    actor_id: str
+    target_id: str
+    """A user or a post."""
+
+
+class TellSubscribers(Message):
+    QUEUE = BULK
+
+    post_id: str
+    target_id: str
+    past: str
+
+
+class SubscriptionChanged(Message):
+    QUEUE = NOTIFICATIONS
+
+    user_id: str
+    target_id: str
+
+
+class Notified(Message):
+    user_id: str
+    notification_id: str
+
+
+class PushNotification(Notified):
+    QUEUE = NOTIFICATIONS
+
+
+class SendNotification(Notified):
+    QUEUE = WEBHOOKS
+
+
+class StandingChanged(Message):
+    """Some of the user's sockets may have to close."""
+
+    QUEUE = NOTIFICATIONS
+
+    user_id: str
