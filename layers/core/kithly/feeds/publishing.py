@@ -1,14 +1,14 @@
 """After an author posts or deletes: the outbox first, and then the followers."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from kithly import clock, store
 from kithly.accounts.items import Profile
 from kithly.feeds import fanout, pulling
 from kithly.feeds.items import PULLED, Arrival, Outbox
 from kithly.feeds.outboxes import read_posts
-from kithly.feeds.runs import NEWEST, Run
+from kithly.feeds.runs import NEWEST, Run, merge
 from kithly.posts.entries import entry_for, own_id
 from kithly.posts.items import Post
 
@@ -28,17 +28,18 @@ def publish(post_ids: Iterable[str]) -> None:
     for author in authors.values():
         # Read before the outbox is refreshed, so that nothing is pushed that it has not seen.
         posts = store.get_many(by_author[author.id]).values()
-        outbox = pulling.switch_if_due(author, refresh_outbox(author.id))
+        since = min((post.id for post in posts), default="")
+        outbox = pulling.switch_if_due(author, refresh_outbox(author.id, since))
         if outbox.mode != PULLED:
             fanout.push(author.id, [entry_for(post) for post in posts if not post.deleted])
 
 
-def refresh_outbox(author_id: str) -> Outbox:
-    """Makes the outbox agree with the author's newest posts."""
+def refresh_outbox(author_id: str, since: str = "") -> Outbox:
+    """Makes the outbox agree with the author's posts from the id `since` up."""
     key = Outbox.key(author_id)
     for _ in range(_MAX_ATTEMPTS):
         outbox = store.get(key) or key.new()
-        run, posts = read_posts(author_id, NEWEST, OUTBOX_SIZE - 2)
+        run, posts = _refreshed(outbox, since if outbox.top else "")
         if (list(outbox.entries), outbox.floor) == (run.entries, run.floor):
             return outbox
         as_read = store.equal(Outbox.version, outbox.version)
@@ -49,6 +50,15 @@ def refresh_outbox(author_id: str) -> Outbox:
         if store.try_commit(store.put(outbox, as_read)):
             return outbox
     raise store.Busy
+
+
+def _refreshed(outbox: Outbox, since: str) -> tuple[Run, Sequence[Post]]:
+    newer, posts = read_posts(outbox.author_id, NEWEST, OUTBOX_SIZE - 2, since)
+    if newer.floor > since:
+        return newer, posts
+    older = (entry for entry in outbox.entries if entry < since)
+    whole = Run([*newer.entries, *older], min(since, outbox.floor))
+    return merge([whole], NEWEST, OUTBOX_SIZE), posts
 
 
 def _arrivals(outbox: Outbox, run: Run) -> list[Arrival]:

@@ -16,7 +16,7 @@ from kithly.settings import settings
 FREQUENT_POSTS = 16
 FREQUENT_WITHIN = 7 * clock.DAY
 """Pushing a post costs a reader about what a day of pulling its author does."""
-_FEW_FOLLOWERS = 10
+_FEW_FOLLOWERS = 3
 """Below this, the saving is too small to be worth the hold-back's delay."""
 _FOLLOWERS_PER_PAGE = 500
 

@@ -19,8 +19,6 @@ from kithly.store.model import Item, Key, Wire
 T = TypeVar("T", bound=Item)
 
 _BATCH_KEYS = 100
-_SHORTEST_RUN = 3
-"""A shorter one saves too little to pay for a call of its own."""
 _AFTER_ANY_TEXT = "\U0010ffff"
 
 
@@ -61,8 +59,8 @@ def get_runs(keys: Iterable[Key[T]]) -> dict[Key[T], T]:
     groups: dict[tuple[type[T], str], set[Key[T]]] = defaultdict(set)
     for key in keys:
         groups[key.model, key.owner].add(key)
-    runs = [group for group in groups.values() if len(group) >= _SHORTEST_RUN]
-    rest = [key for group in groups.values() if len(group) < _SHORTEST_RUN for key in group]
+    runs = [group for group in groups.values() if len(group) > 1]
+    rest = [key for group in groups.values() if len(group) == 1 for key in group]
     found = together(
         lambda: get_many(rest, consistent=False), *(partial(_get_run, run) for run in runs)
     )
