@@ -7,7 +7,7 @@ export CDK_DISABLE_CLI_TELEMETRY := true
 export CDK_DISABLE_VERSION_CHECK := true
 export JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION := 20
 
-.PHONY: install run test lint check openapi synth bootstrap diff deploy pins
+.PHONY: install run test bench lint check openapi synth bootstrap diff deploy pins
 
 install: .venv/.installed
 
@@ -22,6 +22,10 @@ run: install
 
 test: install
 	$(BIN)/pytest -n 2 --dist loadgroup
+
+# EDGES=FILE, UNDIRECTED=1 and SEED=N choose another graph or workload.
+bench: install
+	$(BIN)/pytest -s tests/benchmarks/bench_day.py tests/benchmarks/bench_audiences.py
 
 lint: install
 	$(BIN)/ruff check

@@ -1,0 +1,120 @@
+"""A day of home feeds beside push and pull: the DynamoDB bill, and latency.
+
+EDGES names an edge list to use instead of the public graphs, UNDIRECTED=1 reads it both ways, and
+SEED seeds the workload.
+"""
+
+import os
+import random
+from pathlib import Path
+from statistics import fmean
+
+import pytest
+
+from kithly_infra.importing import edge_list, follows
+from tests.benchmarks.day import lease_model, living, plots
+from tests.benchmarks.day.workload import Workload
+from tests.benchmarks.measuring import measuring, percentile, verdict
+from tests.harness.paths import public_data
+
+DESIGNS = ("kithly", "push", "pull")
+SEED = int(os.environ.get("SEED") or 1)
+GIVEN = os.environ.get("EDGES")
+
+
+def read_edges(path, undirected):
+    return follows.plan(edge_list.read(path).edges, undirected)
+
+
+@pytest.fixture
+def edges():
+    if GIVEN:
+        return read_edges(Path(GIVEN), bool(os.environ.get("UNDIRECTED")))
+    return read_edges(public_data("graphs/facebook_combined.txt"), undirected=True)
+
+
+def test_a_day_with_a_few_prolific_authors(world, edges):
+    day, people = living.live(world, Workload(edges, SEED))
+    bills, draws = report(day)
+    total = {design: sum(bill.values()) for design, bill in bills.items()}
+    verdict("push's bill over Kithly's", total["push"] / total["kithly"], at_least=3)
+    verdict("pull's bill over Kithly's", total["pull"] / total["kithly"], at_least=2.5)
+    verdict("p99 of the home feed, ms", percentile(draws["kithly"], 0.99), at_most=60)
+    report_writes(world, [people[label] for label in day.workload.active[:200]])
+    plots.bill(bills)
+    plots.latency(draws)
+    plots.lease(report_leases(day))
+
+
+def test_a_day_of_even_posting(world, edges):
+    report(living.live(world, Workload(edges, SEED, even=True))[0])
+
+
+@pytest.mark.skipif(bool(GIVEN), reason="another graph was given")
+def test_a_day_on_wiki_vote(world):
+    edges = read_edges(public_data("graphs/Wiki-Vote.txt"), undirected=False)
+    report(living.live(world, Workload(edges, SEED))[0])
+
+
+def latencies(runs):
+    chance = random.Random(SEED)
+    return [run.draw_ms(chance) for run in runs for _ in range(20)]
+
+
+def report(day):
+    bills = {design: day.bill(design) for design in DESIGNS}
+    draws = {design: latencies(day.pages(design)) for design in DESIGNS}
+    ours, other = sum(bills["kithly"].values()), day.other_features
+    print(f"\n{len(day.runs['create'])} posts, {len(day.runs['push.read'])} pages")
+    for design, bill in bills.items():
+        total, reads = sum(bill.values()), day.runs[f"{design}.read"]
+        print(
+            f"{design:7} ${total:.4f} x{total / ours:.2f}",
+            f"(x{(total + other) / (ours + other):.2f} with ${other:.4f} of other features)",
+            *(f"{cause} ${dollars:.4f}" for cause, dollars in bill.items()),
+            f"| a page: {fmean(run.read_units for run in reads):.1f} read units,",
+            f"{fmean(run.cpu_ms for run in reads):.1f} ms of CPU,",
+            f"p50 {percentile(draws[design], 0.5):.0f} ms,",
+            f"p99 {percentile(draws[design], 0.99):.0f} ms",
+        )
+    posts = len(day.runs["create"])
+    for part in ("create", "kithly.post", "push.post", "pull.post", "other"):
+        units = (
+            sum(getattr(run, f"{kind}_units") for run in day.runs[part])
+            for kind in ("read", "write")
+        )
+        print(
+            "{:12} {:.1f} read and {:.1f} write units a post".format(
+                part, *(n / posts for n in units)
+            )
+        )
+    print(f"{day.deliveries / day.workload.posts_a_day:.1f} of those write units are deliveries")
+    return bills, draws
+
+
+def report_writes(world, people):
+    chance = random.Random(SEED)
+    pairs = [chance.sample(people, 2) for _ in people]
+    paths = {
+        "like": [f"/v1/posts/{author.publish()}/like" for _, author in pairs],
+        "follow": [f"/v1/users/{author.id}/follow" for _, author in pairs],
+    }
+    for action, each_path in paths.items():
+        with measuring(world) as runs:
+            for (actor, _), path in zip(pairs, each_path, strict=True):
+                world.wait(5)
+                actor.put(path)
+        cpu = fmean(run.cpu_ms for run in runs)
+        p99 = percentile(latencies(runs), 0.99)
+        verdict(f"p99 of a {action}, ms, with {cpu:.1f} of CPU", p99, at_most=45)
+
+
+def report_leases(day):
+    costs = {
+        name: [lease_model.dollars_per_active_day(day, term, habit) for term in lease_model.TERMS]
+        for name, habit in lease_model.HABITS.items()
+    }
+    print("µ$ per active reader and day, for leases of", *lease_model.TERMS, "days")
+    for name, dollars in costs.items():
+        print(*(f"{1e6 * each:5.1f}" for each in dollars), name)
+    return costs

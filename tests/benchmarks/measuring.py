@@ -1,0 +1,95 @@
+"""Handler CPU without the emulator's, DynamoDB's prices, and the model of latency."""
+
+import math
+import time
+from collections import defaultdict
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from kithly_infra.local import cloud
+
+READ_UNIT, WRITE_UNIT = 0.125e-6, 0.625e-6
+"""Dollars, on demand in us-east-1."""
+
+_Z_99 = 2.3263
+_CALL_MS, _TRANSACTION_MS = (5, 15), (25, 90)
+"""The median and the 99th percentile of a log-normal distribution."""
+
+
+@dataclass
+class Invocation:
+    function: str
+    cpu_ms: float
+    read_units: float
+    write_units: float
+    round_trips: list[list[str]]
+    """The operations made side by side in each."""
+
+    @property
+    def dollars(self):
+        return self.read_units * READ_UNIT + self.write_units * WRITE_UNIT
+
+    def draw_ms(self, chance):
+        """All of the CPU, and the slowest call of each round trip."""
+        waits = (max(call_ms(chance, each) for each in calls) for calls in self.round_trips)
+        return self.cpu_ms + sum(waits)
+
+
+def call_ms(chance, operation):
+    median, p99 = _TRANSACTION_MS if operation.startswith("Transact") else _CALL_MS
+    return chance.lognormvariate(math.log(median), math.log(p99 / median) / _Z_99)
+
+
+def percentile(values, share):
+    return sorted(values)[int(share * (len(values) - 1))]
+
+
+@contextmanager
+def measuring(world):
+    """Gives the list of every invocation in the block."""
+    runtime, invocations, emulating = world.runtime, [], [0.0]
+    send = runtime.cloud.send
+
+    def timed_send(*call):
+        began = time.thread_time()
+        try:
+            return send(*call)
+        finally:
+            emulating[0] += time.thread_time() - began
+
+    class Timed:
+        def __init__(self, function):
+            self.function, self.grants = function, function.grants
+
+        def __call__(self, event):
+            began, emulating[0] = time.thread_time(), 0
+            answer = self.function(event)
+            self.cpu_ms = 1000 * (time.thread_time() - began - emulating[0])
+            return answer
+
+    def observe(usage):
+        steps = defaultdict(list)
+        for call in usage.calls:
+            if call.round_trip:
+                steps[call.round_trip].append(call.operation)
+        cpu_ms, units = timed[usage.function].cpu_ms, (usage.read_units, usage.write_units)
+        invocations.append(Invocation(usage.function, cpu_ms, *units, list(steps.values())))
+
+    functions = runtime.functions
+    timed = runtime.functions = {name: Timed(function) for name, function in functions.items()}
+    runtime.observers.append(observe)
+    cloud.connect(timed_send)
+    try:
+        yield invocations
+    finally:
+        cloud.connect(send)
+        runtime.observers.remove(observe)
+        runtime.functions = functions
+
+
+def verdict(measure, value, *, at_least=-math.inf, at_most=math.inf):
+    """Prints a figure beside its target. A miss is reported, and the run goes on."""
+    target = f"at most {at_most}" if at_most < math.inf else f"at least {at_least}"
+    print(
+        f"{measure}: {value:.2f}; {target}: {'met' if at_least <= value <= at_most else 'MISSED'}"
+    )
