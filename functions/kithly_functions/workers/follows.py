@@ -1,22 +1,40 @@
 from kithly.accounts.items import Profile
 from kithly.feeds import backfill
 from kithly.feeds.items import FeedState, Timeline
-from kithly.graph import followers
-from kithly.graph.items import LISTS, REQUESTS, Follower, FollowRequest, Pair, UserName
-from kithly.graph.messages import FollowChanged, ListingChanged, RequestChanged, UserNameChanged
+from kithly.graph import followers, neighbours, popularity
+from kithly.graph.items import (
+    LISTS,
+    REQUESTS,
+    Follower,
+    FollowRequest,
+    Friend,
+    Neighbours,
+    Pair,
+    UserName,
+)
+from kithly.graph.messages import (
+    FollowChanged,
+    ListingChanged,
+    PopularityChanged,
+    RequestChanged,
+    UserNameChanged,
+)
 from kithly.runtime.worker import Worker, job
-from kithly.store import edges
+from kithly.store import boards, edges
 
 
-@job(FollowChanged, writes=[Follower, Profile, FeedState, Timeline])
+@job(FollowChanged, writes=[Follower, Profile, FeedState, Timeline, Neighbours])
 def settle_follows(changes: list[FollowChanged]) -> None:
     edges.reconcile(Follower.key(change.followed_id, change.follower_id) for change in changes)
     backfill.settle(changes)
+    neighbours.reconcile("follows", ((each.follower_id, each.followed_id) for each in changes))
 
 
-@job(ListingChanged, writes=[*LISTS.values(), Profile])
+@job(ListingChanged, writes=[*LISTS.values(), Profile, Neighbours])
 def settle_listings(changes: list[ListingChanged]) -> None:
     edges.reconcile(LISTS[each.flag].key(each.actor_id, each.other_id) for each in changes)
+    friends = [each for each in changes if each.flag == Friend.FLAG]
+    neighbours.reconcile("friends", ((each.actor_id, each.other_id) for each in friends))
 
 
 @job(RequestChanged, writes=[*REQUESTS.values(), Pair, FeedState])
@@ -32,4 +50,16 @@ def settle_names(changes: list[UserNameChanged]) -> None:
     edges.reconcile(UserName.key(change.name, change.user_id) for change in changes)
 
 
-handler = Worker(settle_follows, settle_listings, settle_requests, settle_names, timeout_seconds=60)
+@job(PopularityChanged, writes=[boards.Recent])
+def rank_accounts(changes: list[PopularityChanged]) -> None:
+    popularity.record(change.user_id for change in changes)
+
+
+handler = Worker(
+    settle_follows,
+    settle_listings,
+    settle_requests,
+    settle_names,
+    rank_accounts,
+    timeout_seconds=60,
+)

@@ -2,26 +2,24 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal
 
 from kithly import store
 from kithly.graph import pairs
 from kithly.graph.follows import MAX_FOLLOWS
 from kithly.graph.friends import MAX_FRIENDS
-from kithly.graph.items import Pair
+from kithly.graph.items import Pair, Via
 from kithly.parallel import chunks
 from kithly.store.writes import MAX_TRANSACTION_WRITES
 from kithly_infra.cli.app import Steps
 from kithly_infra.importing.edge_list import Edge, Unreadable
 
-Kind = Literal["follows", "friends"]
 Sides = Sequence[store.Key[Pair]]
 """The pair behind a follow, or the two behind a friendship."""
 
 _BETWEEN_CATCH_UPS = 2000
 
 
-def plan(edges: Sequence[Edge], kind: Kind, undirected: bool) -> list[Edge]:
+def plan(edges: Sequence[Edge], kind: Via, undirected: bool) -> list[Edge]:
     """Each follow, or each friendship, once."""
     if undirected or kind == "friends":
         edges = list(dict.fromkeys(way for edge in edges for way in (edge, edge[::-1])))
@@ -33,7 +31,7 @@ def plan(edges: Sequence[Edge], kind: Kind, undirected: bool) -> list[Edge]:
 
 
 def write(
-    edges: Sequence[Edge], kind: Kind, user_ids: Mapping[str, str], catch_up: Callable[[], None]
+    edges: Sequence[Edge], kind: Via, user_ids: Mapping[str, str], catch_up: Callable[[], None]
 ) -> Counter[str]:
     """Counts the edges that were "new", "present" or "barred"."""
     known = [(user_ids[a], user_ids[b]) for a, b in edges if a in user_ids and b in user_ids]
@@ -49,7 +47,7 @@ def write(
     return outcomes
 
 
-def _write_some(edges: Sequence[Sides], kind: Kind) -> Counter[str]:
+def _write_some(edges: Sequence[Sides], kind: Via) -> Counter[str]:
     """Conditional, so that a block made while the import runs is never overwritten."""
     while True:
         found = store.get_many(key for sides in edges for key in sides)
@@ -60,11 +58,11 @@ def _write_some(edges: Sequence[Sides], kind: Kind) -> Counter[str]:
             return Counter(outcomes)
 
 
-def _connect(sides: Sequence[Pair], kind: Kind) -> str:
+def _connect(sides: Sequence[Pair], kind: Via) -> str:
     first = sides[0]
     if first.blocked:
         return "barred"
-    if first.friend if kind == "friends" else first.following:
+    if first.connects(kind):
         return "present"
     for pair in sides:
         pair.imported = pair.imported or not pair.following

@@ -1,11 +1,14 @@
 from collections.abc import Iterator
 
 from kithly.accounts.items import Profile
+from kithly.graph import popularity
 from kithly.graph.items import LISTS, REQUESTS, Pair, UserName
 from kithly.graph.messages import (
     FollowChanged,
     ListingChanged,
+    PopularityChanged,
     RequestChanged,
+    StandingChanged,
     TurnedPublic,
     UserNameChanged,
 )
@@ -45,3 +48,15 @@ def turned_public(change: Change[Profile]) -> Iterator[Message]:
 def renamed(change: Change[Profile]) -> Iterator[Message]:
     for name in UserName.changed_names(change.old, change.new):
         yield UserNameChanged(user_id=change.new.id, name=name)
+
+
+@route(Profile, sends=[StandingChanged])
+def standing_changed(change: Change[Profile]) -> Iterator[Message]:
+    if change.touches("suspended", "deleted"):
+        yield StandingChanged(user_id=change.new.id)
+
+
+@route(Profile, sends=[PopularityChanged])
+def popularity_changed(change: Change[Profile]) -> Iterator[Message]:
+    if popularity.score(change.old) != popularity.score(change.new):
+        yield PopularityChanged(user_id=change.new.id)

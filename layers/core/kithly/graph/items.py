@@ -1,14 +1,23 @@
 """Items of the graph."""
 
-from collections.abc import Iterator
-from typing import ClassVar, Self
+import hashlib
+from collections.abc import Iterable, Iterator
+from typing import ClassVar, Literal, Self
+
+from pynamodb.attributes import UnicodeAttribute
 
 from kithly import ids, store
 from kithly.accounts.items import Profile
 from kithly.store import Item, Key
-from kithly.store.attributes import Integer, flag
+from kithly.store.attributes import Binary, Integer, flag
 from kithly.store.edges import ReverseEdge, Tally, tally
 from kithly.store.names import NameEntry
+
+Via = Literal["follows", "friends"]
+Direction = Literal["following", "followers", "friends"]
+
+OUTWARD: dict[Via, Direction] = {"follows": "following", "friends": "friends"}
+INWARD: dict[Via, Direction] = {"follows": "followers", "friends": "friends"}
 
 
 class Pair(Item):
@@ -48,6 +57,9 @@ class Pair(Item):
     @property
     def blocked(self) -> bool:
         return self.blocking or self.blocked_by
+
+    def connects(self, via: Via) -> bool:
+        return self.friend if via == "friends" else self.following
 
 
 class Follower(ReverseEdge):
@@ -172,6 +184,34 @@ class FriendRequest(Asked):
 
 
 REQUESTS: dict[str, type[Asked]] = {model.TIME: model for model in (FollowRequest, FriendRequest)}
+
+
+class Neighbours(Item):
+    """Everyone one step from a user in one direction, as sorted ids of 8 bytes each."""
+
+    PARTITION, KIND = "NEIGHBOURS", "PACKED"
+
+    packed = Binary(default=b"")
+    digest = UnicodeAttribute(null=True)
+    """Of `packed`, for conditional writes."""
+    overflowed = flag()
+    """Too many followers to keep here. It holds none from then on."""
+
+    @classmethod
+    def key(cls, user_id: str, direction: Direction) -> Key[Self]:
+        return cls.at(user_id, direction)
+
+    @classmethod
+    def holding(cls, key: Key[Self], user_ids: Iterable[str]) -> Self:
+        packed = bytes.fromhex("".join(sorted(user_ids)))
+        return key.new(packed=packed, digest=hashlib.blake2s(packed, digest_size=12).hexdigest())
+
+    @property
+    def size(self) -> int:
+        return 2 * len(self.packed) // ids.ID_LENGTH
+
+    def unpack(self) -> list[str]:
+        return self.packed.hex(" ", ids.ID_LENGTH // 2).split()
 
 
 class UserName(NameEntry):

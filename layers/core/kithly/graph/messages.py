@@ -40,6 +40,23 @@ class UserNameChanged(Message):
     name: str
 
 
+class PopularityChanged(Message):
+    QUEUE = FOLLOWS
+
+    user_id: str
+
+
+class StandingChanged(Message):
+    """An account was suspended or deleted, or is so no longer."""
+
+    QUEUE = BULK
+
+    user_id: str
+    followers: bool = False
+    """The account's own pairs are done, and `past` is a place among its followers."""
+    past: str | None = None
+
+
 class TurnedPublic(Message):
     QUEUE = BULK
 

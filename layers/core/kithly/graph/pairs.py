@@ -70,9 +70,9 @@ def change(actor_id: str, other_id: str, rule: Rule, *guards: Write[Item]) -> tu
     raise store.Busy
 
 
-def refuse_oneself(actor_id: str, user_id: str) -> None:
+def refuse_oneself(actor_id: str, user_id: str, field: str = "user") -> None:
     if actor_id == user_id:
-        raise problems.invalid("user", "must be someone else", "oneself")
+        raise problems.invalid(field, "must be someone else", "oneself")
 
 
 def refuse_blocked(pair: Pair) -> None:

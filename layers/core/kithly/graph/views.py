@@ -1,6 +1,9 @@
 """How relationships, and lists of users, are shown."""
 
 from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import Field
 
 from kithly import visibility
 from kithly.accounts import views as accounts
@@ -8,6 +11,10 @@ from kithly.graph.items import Pair
 from kithly.http.paging import Listing
 from kithly.http.schema import View
 from kithly.scene import Scene
+
+Exact = Annotated[
+    bool, Field(description="False where the query ran out of budget, and so may have missed some.")
+]
 
 
 class Relationship(View):

@@ -1,0 +1,34 @@
+"""The connections that the caller shares with someone."""
+
+from pydantic import Field
+
+from kithly.graph import lists, pairs
+from kithly.graph.items import Via
+from kithly.graph.reader import Graph
+from kithly.graph.views import Exact, UserList, related_card
+from kithly.http.paging import Page
+from kithly.http.request import Request
+
+
+class Mutuals(UserList):
+    total: int = Field(description="Across all pages. It may lag by seconds.")
+    exact: Exact
+
+
+def shared_with(request: Request, via: Via, reference: str, page: Page) -> Mutuals:
+    graph = Graph(request, via, [reference])
+    graph.read(graph.outward, graph.named)
+    pairs.refuse_oneself(graph.me, target := graph.target())
+    lists.require_connections(graph.scene, target)
+    theirs = graph.neighbours(graph.outward, target)
+    shared = sorted(set(graph.first_degree).intersection(theirs or ()))
+    waiting = [user_id for user_id in shared if user_id > (page.position or "")]
+    chosen = waiting[: page.limit]
+    standing = graph.confirm([(target, user_id) for user_id in chosen], to_show=chosen)
+    cards = [related_card(graph.scene, each) for each in chosen if (target, each) in standing]
+    return Mutuals(
+        items=cards,
+        next_cursor=page.cursor_at(chosen[-1] if len(waiting) > page.limit else None),
+        total=len(shared) - len(chosen) + len(cards),
+        exact=graph.exact and theirs is not None,
+    )

@@ -1,0 +1,106 @@
+"""Keeps the packed neighbour lists, which hold every tie whose two ends are active accounts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from kithly import store
+from kithly.accounts.items import Profile
+from kithly.graph.items import Follower, Neighbours, Pair, Via
+from kithly.graph.messages import StandingChanged
+from kithly.parallel import each
+from kithly.runtime.messages import send
+from kithly.store import Key, Write
+
+MAX_PACKED_FOLLOWERS = 2_000
+"""Each new follower rewrites the list, at a write unit for every 128 that it holds."""
+
+_TIES_PER_PAGE = 500
+_MAX_ROUNDS = 12
+
+Tie = tuple[str, str]
+"""An actor, and whom they follow or have as a friend."""
+
+
+def reconcile(via: Via, ties: Iterable[Tie]) -> None:
+    """Makes the lists agree with the facts about these ties."""
+    unsettled: dict[Key[Neighbours], dict[str, Tie]] = defaultdict(dict)
+    for tie in ties:
+        actor_id, other_id = tie
+        if via == "friends":
+            unsettled[Neighbours.key(actor_id, "friends")][other_id] = tie
+        else:
+            unsettled[Neighbours.key(actor_id, "following")][other_id] = tie
+            unsettled[Neighbours.key(other_id, "followers")][actor_id] = tie
+    stored: dict[Key[Neighbours], Neighbours] = {}
+    for _ in range(_MAX_ROUNDS):
+        # As with reverse edges, what was just written is checked against the facts again.
+        unknown = [key for key in unsettled if key not in stored]
+        in_question = {tie for members in unsettled.values() for tie in members.values()}
+        found: dict[Any, Any] = store.get_many([*unknown, *_facts(in_question)])
+        stored.update((key, found.get(key) or key.new()) for key in unknown)
+        standing = _standing(via, in_question, found)
+        revised = [
+            after
+            for key, members in unsettled.items()
+            if (after := _revised(stored[key], members, standing))
+        ]
+        if not revised:
+            return
+        writes = [_replacement(stored.pop(after.own_key), after) for after in revised]
+        written = zip(revised, each(store.try_commit, writes), strict=True)
+        stored.update((after.own_key, after) for after, succeeded in written if succeeded)
+        unsettled = {write.key: unsettled[write.key] for write in writes}
+    raise store.Busy
+
+
+def review_ties(change: StandingChanged) -> None:
+    """Takes one page of an account's ties out of the lists, or puts them back."""
+    user_id, past = change.user_id, change.past
+    if change.followers:
+        edges = store.query(Follower, user_id, past=past, limit=_TIES_PER_PAGE)
+        reconcile("follows", ((edge.follower_id, user_id) for edge in edges.items))
+        if edges.stopped_at:
+            send([StandingChanged(user_id=user_id, followers=True, past=edges.stopped_at)])
+        return
+    pairs = store.query(Pair, user_id, past=past, limit=_TIES_PER_PAGE)
+    reconcile("follows", ((user_id, pair.other_id) for pair in pairs.items if pair.following))
+    friends = [(user_id, pair.other_id) for pair in pairs.items if pair.friend]
+    reconcile("friends", [*friends, *((friend_id, user_id) for _, friend_id in friends)])
+    send([StandingChanged(user_id=user_id, followers=not pairs.stopped_at, past=pairs.stopped_at)])
+
+
+def is_active(profile: Profile) -> bool:
+    return bool(profile.username) and not profile.deleted and not profile.suspended
+
+
+def _facts(ties: set[Tie]) -> list[Key[store.Item]]:
+    people = {user_id for tie in ties for user_id in tie}
+    return [*(Pair.key(*tie) for tie in ties), *map(Profile.key, people)]
+
+
+def _standing(via: Via, ties: set[Tie], found: Mapping[Any, Any]) -> set[Tie]:
+    active = {key.owner for key, item in found.items() if key.model is Profile and is_active(item)}
+    return {
+        tie
+        for tie in ties
+        if active.issuperset(tie) and (pair := found.get(Pair.key(*tie))) and pair.connects(via)
+    }
+
+
+def _revised(
+    before: Neighbours, members: Mapping[str, Tie], standing: set[Tie]
+) -> Neighbours | None:
+    """None where the list is right as it is."""
+    held, key = set(before.unpack()), before.own_key
+    wrong = {user_id for user_id, tie in members.items() if (user_id in held) != (tie in standing)}
+    if before.overflowed or not wrong:
+        return None
+    if key.name == "followers" and len(held ^ wrong) > MAX_PACKED_FOLLOWERS:
+        return key.new(overflowed=True, digest="overflowed")
+    return Neighbours.holding(key, held ^ wrong) if held != wrong else key.new()
+
+
+def _replacement(before: Neighbours, after: Neighbours) -> Write[Neighbours]:
+    as_read = store.equal(Neighbours.digest, before.digest)
+    return store.put(after, as_read) if after.digest else store.delete(after.own_key, as_read)

@@ -1,0 +1,24 @@
+"""The size of the caller's first and second degree."""
+
+from pydantic import Field
+
+from kithly.graph.items import Via
+from kithly.graph.reader import Graph
+from kithly.graph.views import Exact
+from kithly.http.request import Request
+from kithly.http.schema import View
+
+
+class Network(View):
+    first_degree: int
+    second_degree: int = Field(description="Those exactly two steps away.")
+    exact: Exact
+
+
+def count(request: Request, via: Via) -> Network:
+    graph, reached = Graph(request, via), set[str]()
+    for _, theirs in graph.circle():
+        reached.update(theirs)
+    reached.difference_update([graph.me], graph.first_degree, graph.hidden)
+    first_degree = len(graph.visible(graph.first_degree))
+    return Network(first_degree=first_degree, second_degree=len(reached), exact=graph.exact)

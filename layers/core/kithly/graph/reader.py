@@ -1,0 +1,144 @@
+"""One request's reading of the graph: as its caller may see it, and within a budget.
+
+The caller's own ties come from the facts. Everyone else's come from the packed lists, which lag,
+so a tie is confirmed against its fact before an answer names it.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from kithly import clock, store, visibility
+from kithly.graph.directory import distinct_ids
+from kithly.graph.items import INWARD, OUTWARD, Direction, Neighbours, Pair, Via
+from kithly.http import problems
+from kithly.http.request import Request
+from kithly.parallel import chunks, together
+from kithly.scene import Scene
+
+MAX_LISTS = 6_000
+MAX_IDS = 600_000
+LISTS_AT_ONCE = 200
+"""Bounds memory: the size of a list is not known until it has been read."""
+
+_TIME_ALLOWED = 10 * clock.SECOND
+_PAIRS_PER_PAGE = 10_000
+_PAGES_OF_PAIRS = 3
+_NOBODY = Neighbours()
+
+
+class Graph:
+    def __init__(self, request: Request, via: Via, references: Sequence[str] = ()) -> None:
+        self.me, self.via = request.user_id, via
+        self.outward, self.inward = OUTWARD[via], INWARD[via]
+        self.scene = Scene(request.viewer.without_powers())
+        self._lists: dict[Direction, dict[str, Neighbours]] = defaultdict(dict)
+        self._ended: dict[tuple[Direction, str], set[str]] = defaultdict(set)
+        self._lists_left, self._ids_left = MAX_LISTS, MAX_IDS
+
+        pairs, named = together(self._read_own_pairs, lambda: distinct_ids(references))
+        self._deadline = clock.now() + _TIME_ALLOWED
+        self.named = named
+        """The ids behind `references`, whether or not the caller may see them."""
+        self.first_degree = [pair.other_id for pair in pairs if pair.connects(via)]
+        self.hidden = {pair.other_id for pair in pairs if pair.blocked}
+        """Those known so far to be blocked, suspended or deleted."""
+        self.closed = {self.me, *self.hidden}
+        """Those known so far whom no path may pass through: the hidden, and private strangers."""
+        self.exact = self.scene.knows_every_pair
+        """False once `circle` has left something out, or where the caller's own ties are cut."""
+
+    def target(self) -> str:
+        """The one user whom the request names, once read. Raises 404 where they are hidden."""
+        if not self.named or self.named[0] in self.hidden:
+            raise problems.not_found("user")
+        return self.named[0]
+
+    def visible(self, user_ids: Iterable[str]) -> list[str]:
+        """Of those who have been read or met."""
+        return [user_id for user_id in user_ids if user_id not in self.hidden]
+
+    def meet(self, user_ids: Collection[str], *, to_show: Iterable[str] = ()) -> None:
+        """Learns which of these are hidden or closed, and loads the cards of those `to_show`."""
+        self.scene.load(users=user_ids, relationships=to_show)
+        for user_id in user_ids:
+            if not visibility.can_see_connections(self.scene, user_id):
+                self.closed.add(user_id)
+                if not visibility.can_see_user(self.scene, user_id):
+                    self.hidden.add(user_id)
+
+    def read(self, direction: Direction, user_ids: Iterable[str]) -> None:
+        """Meets these people and reads their lists, for as long as the budget lasts."""
+        for wave in chunks(self.unread(direction, user_ids), LISTS_AT_ONCE):
+            if not self.can_read(1):
+                return
+            self._read_wave(direction, wave[: self._lists_left])
+
+    def unread(self, direction: Direction, user_ids: Iterable[str]) -> list[str]:
+        known = self._lists[direction]
+        return [user_id for user_id in user_ids if user_id not in known]
+
+    def can_read(self, lists: int) -> bool:
+        has_room = lists <= self._lists_left and self._ids_left > 0
+        return lists == 0 or (has_room and clock.now() < self._deadline)
+
+    def neighbours(self, direction: Direction, user_id: str) -> list[str] | None:
+        """None where they are not known: past the budget, or too many to be packed."""
+        found = self._lists[direction].get(user_id)
+        if found is None or found.overflowed:
+            return None
+        ended = self._ended.get((direction, user_id))
+        return [each for each in found.unpack() if each not in ended] if ended else found.unpack()
+
+    def circle(self) -> Iterator[tuple[str, list[str]]]:
+        """Each of the caller's connections whose own connections may be used, with those."""
+        self.read(self.outward, self.first_degree)
+        for user_id in self.first_degree:
+            if user_id in self.closed:
+                continue
+            if (theirs := self.neighbours(self.outward, user_id)) is None:
+                self.exact = False
+            else:
+                yield user_id, theirs
+
+    def confirm(
+        self, ties: Collection[tuple[str, str]], *, to_show: Iterable[str] = ()
+    ) -> set[tuple[str, str]]:
+        """The ties that stand and may be shown. The lists forget any that have ended."""
+        others = [tie for tie in ties if tie[0] != self.me]
+        people = {user_id for tie in ties for user_id in tie}
+        facts, _ = together(
+            lambda: store.get_many(Pair.key(*tie) for tie in others),
+            lambda: self.meet(people, to_show=to_show),
+        )
+        standing = {tie for tie in ties if tie[0] == self.me}
+        for actor_id, other_id in others:
+            pair = facts.get(Pair.key(actor_id, other_id))
+            if pair is None or not pair.connects(self.via):
+                self._ended[self.outward, actor_id].add(other_id)
+                self._ended[self.inward, other_id].add(actor_id)
+            elif actor_id not in self.closed:
+                standing.add((actor_id, other_id))
+        return {tie for tie in standing if tie[1] not in self.hidden}
+
+    def _read_own_pairs(self) -> list[Pair]:
+        """Blocks and mutes have no cap, so even these may have to be cut short."""
+        pairs: list[Pair] = []
+        past = None
+        for _ in range(_PAGES_OF_PAIRS):
+            rows = store.query(Pair, self.me, past=past, limit=_PAIRS_PER_PAGE)
+            pairs += rows.items
+            if (past := rows.stopped_at) is None:
+                break
+        (self.scene.add if past else self.scene.add_every_pair)(pairs)
+        return pairs
+
+    def _read_wave(self, direction: Direction, user_ids: Sequence[str]) -> None:
+        keys = [Neighbours.key(user_id, direction) for user_id in user_ids]
+        found, _ = together(
+            lambda: store.get_many(keys, consistent=False), lambda: self.meet(user_ids)
+        )
+        self._lists_left -= len(keys)
+        for key in keys:
+            if self._ids_left > 0:
+                self._lists[direction][key.owner] = listed = found.get(key, _NOBODY)
+                self._ids_left -= listed.size

@@ -1,0 +1,61 @@
+"""Whom the caller may know: the second degree, ranked by resource allocation.
+
+Each connection shares one vote among their own connections, so a friend with ten friends says more
+than one with a thousand (Zhou, Lü and Zhang, 2009).
+"""
+
+import heapq
+from collections import Counter, defaultdict
+
+from pydantic import Field
+
+from kithly.graph import popularity
+from kithly.graph.items import Via
+from kithly.graph.reader import Graph
+from kithly.graph.views import Exact, RelatedCard, related_card
+from kithly.http.paging import Listing, Page
+from kithly.http.request import Request
+from kithly.http.schema import View
+from kithly.http.served import Served
+
+MAX_SUGGESTIONS = 500
+
+
+class Suggestion(View):
+    user: RelatedCard
+    mutual_count: int = Field(description="How many of your connections lead to them.")
+
+
+class Suggestions(Listing[Suggestion]):
+    exact: Exact
+
+
+def suggest(request: Request, via: Via, page: Page) -> Suggestions:
+    graph, served = Graph(request, via), Served.from_text(page.position)
+    scores, mutual_counts = _votes(graph)
+    known = {graph.me, *graph.first_degree, *graph.hidden}
+    for user_id in known:
+        scores.pop(user_id, None)
+    depth = min(len(served) + page.limit + 1, MAX_SUGGESTIONS)
+    ranked = heapq.nlargest(depth, scores, key=scores.__getitem__) or popularity.most_followed()
+    waiting = [each for each in ranked if each not in known and each not in served]
+    del waiting[MAX_SUGGESTIONS - len(served) :]
+    chosen = waiting[: page.limit]
+    graph.meet(chosen, to_show=chosen)
+    items = [
+        Suggestion(user=related_card(graph.scene, each), mutual_count=mutual_counts[each])
+        for each in graph.visible(chosen)
+    ]
+    position = served.plus(chosen).to_text() if len(waiting) > page.limit else None
+    return Suggestions(items=items, next_cursor=page.cursor_at(position), exact=graph.exact)
+
+
+def _votes(graph: Graph) -> tuple[dict[str, float], Counter[str]]:
+    scores: dict[str, float] = defaultdict(float)
+    voters: Counter[str] = Counter()
+    for _, theirs in graph.circle():
+        voters.update(theirs)
+        share = 1 / (len(theirs) or 1)
+        for user_id in theirs:
+            scores[user_id] += share
+    return scores, voters
