@@ -17,9 +17,12 @@ from kithly.store import Item, Key, cache
 
 T = TypeVar("T", bound=Item)
 
+FEW_PAIRS = 250
+
 _CACHEABLE = (Profile, Post, Community)
 _REACTIONS_BY_KEY = 3
 _REACTIONS_IN_RANGE = 100
+_FEW_MEMBERSHIPS = 100
 _NO_PAIR = Pair()
 _NO_REACTION = Reaction()
 
@@ -35,7 +38,7 @@ class Scene:
         self, viewer: Viewer, *, fresh: bool = False, in_runs: bool = False, at_rest: bool = False
     ) -> None:
         self.viewer = viewer
-        self.knows_every_pair = False
+        self.knows_every_pair = self._knows_every_membership = False
         self._fresh, self._in_runs, self._at_rest = fresh, in_runs, at_rest
         self._items: dict[Key[Any], Any] = {}
 
@@ -85,7 +88,10 @@ class Scene:
         return found or _NO_REACTION
 
     def role(self, community_id: str) -> Role | None:
-        found = self.viewer.id and self.get(Membership.key(self.viewer.id, community_id))
+        if self.viewer.id is None:
+            return None
+        key = Membership.key(self.viewer.id, community_id)
+        found = self._items.get(key) if self._knows_every_membership else self.get(key)
         return found.role if found else None
 
     def add(self, items: Iterable[Item]) -> None:
@@ -103,6 +109,18 @@ class Scene:
     def add_every_pair(self, pairs: Iterable[Item]) -> None:
         self.add(pairs)
         self.knows_every_pair = True
+
+    def load_pairs_if_few(self) -> None:
+        """For a list of posts by many authors."""
+        if self.viewer.id:
+            self.load_every_pair(FEW_PAIRS)
+
+    def load_memberships_if_few(self) -> None:
+        """For a list of posts from many communities."""
+        if self.viewer.id:
+            rows = store.query(Membership, self.viewer.id, limit=_FEW_MEMBERSHIPS)
+            self.add(rows.items)
+            self._knows_every_membership = rows.stopped_at is None
 
     def load(
         self,
@@ -161,7 +179,7 @@ class Scene:
 
     def _community_keys(self, community_id: str) -> Iterator[Key[Item]]:
         yield Community.key(community_id)
-        if self.viewer.id:
+        if self.viewer.id and not self._knows_every_membership:
             yield Membership.key(self.viewer.id, community_id)
 
     def _post_keys(self, post_id: str, *, with_quote: bool) -> Iterator[Key[Item]]:

@@ -11,11 +11,11 @@ from kithly.http.paging import Page
 from kithly.http.request import Request
 from kithly.parallel import together
 from kithly.posts import pages
+from kithly.posts.entries import own_id, shown_id
 from kithly.posts.views import PostList, PostView
-from kithly.scene import Scene
+from kithly.scene import FEW_PAIRS, Scene
 from kithly.store import cache
 
-_FEW_PAIRS = 250
 _MAX_READS_PER_PAGE = 3
 _MAX_REBUILDS = 3
 
@@ -50,6 +50,19 @@ class HomeFeed:
         pages.load(self._scene, run.entries)
         wanted = [entry for entry in run.entries if self._is_wanted(entry)]
         return pages.show(self._scene, wanted, as_feed=True), run.floor
+
+    def newest(self, count: int) -> tuple[Scene, list[str]]:
+        """The feed's first entries, and a scene that holds their posts and authors."""
+        shown: list[str] = []
+        before = NEWEST
+        for _ in range(_MAX_READS_PER_PAGE):
+            entries, before = self._entries(before, count - len(shown))
+            self._scene.load(access_to=[*map(own_id, entries), *map(shown_id, entries)])
+            wanted = filter(self._is_wanted, entries)
+            shown += [entry for entry in wanted if pages.is_shown(self._scene, entry, as_feed=True)]
+            if not before or len(shown) == count:
+                break
+        return self._scene, shown
 
     def _read_state(self) -> FeedState:
         key = FeedState.key(self._reader_id)
@@ -107,8 +120,8 @@ class HomeFeed:
         return list(cache.get_recent(map(Outbox.key, sorted(self._state.pull_set))).values())
 
     def _load_pairs_if_few(self) -> None:
-        if self._state.pair_count < _FEW_PAIRS and not self._scene.knows_every_pair:
-            self._scene.load_every_pair(_FEW_PAIRS)
+        if self._state.pair_count < FEW_PAIRS and not self._scene.knows_every_pair:
+            self._scene.load_pairs_if_few()
 
     def _every_pair(self) -> list[Pair]:
         if self._pairs is None:

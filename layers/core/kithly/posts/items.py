@@ -7,7 +7,7 @@ from pynamodb.attributes import JSONAttribute, UnicodeAttribute
 from kithly import ids
 from kithly.accounts.items import Profile
 from kithly.store import Item, Key
-from kithly.store.attributes import Integer, count, flag
+from kithly.store.attributes import HexList, Integer, count, flag
 from kithly.store.edges import Counted, ReverseEdge, Tally, tally
 
 Visibility = Literal["public", "followers", "friends"]
@@ -25,6 +25,8 @@ class Post(Counted):
     community_id = UnicodeAttribute(null=True)
     parent_id = UnicodeAttribute(null=True)
     root_id = UnicodeAttribute(null=True)
+    between_ids = HexList(default=())
+    """The comments between its root and its parent."""
 
     text = UnicodeAttribute(default="")
     has_body = flag()
@@ -45,6 +47,8 @@ class Post(Counted):
     downvotes = count()
     reposts = count()
     comments = count()
+    branches = count()
+    """Its direct replies, with the removed ones and the deleted ones that still hold replies."""
 
     CONTENT = (text, has_body, title, quote_id, hashtags, mentions)
     """What deleting takes away."""
@@ -64,6 +68,11 @@ class Post(Counted):
     @property
     def created_at(self) -> int:
         return ids.created_at(self.key_name)
+
+    @property
+    def ancestor_ids(self) -> list[str]:
+        """From the root down to the parent."""
+        return list(dict.fromkeys(filter(None, [self.root_id, *self.between_ids, self.parent_id])))
 
 
 class PostBody(Item):

@@ -63,12 +63,12 @@ def show(scene: Scene, entries: Sequence[str], *, as_feed: bool = False) -> list
     load(scene, entries)
     shown: dict[str, PostView] = {}
     for entry in entries:
-        if shown_id(entry) not in shown and _is_shown(scene, entry, as_feed):
+        if shown_id(entry) not in shown and is_shown(scene, entry, as_feed=as_feed):
             shown[shown_id(entry)] = _render_entry(scene, entry)
     return list(shown.values())
 
 
-def _is_shown(scene: Scene, entry: str, as_feed: bool) -> bool:
+def is_shown(scene: Scene, entry: str, *, as_feed: bool) -> bool:
     posts = [scene.post(post_id) for post_id in (own_id(entry), shown_id(entry))]
     if posts[-1] and posts[-1].repost_of:
         return False

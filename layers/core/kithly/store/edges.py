@@ -4,12 +4,13 @@ A reverse edge is written in the same transaction as the counts that it moves, s
 record of what has been counted. Reconciling is therefore safe to repeat, in any order.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from kithly import store
+from kithly.parallel import each
 from kithly.store import Item, Key, Write
 from kithly.store.attributes import Integer, count
 from kithly.store.writes import MAX_TRANSACTION_WRITES
@@ -75,7 +76,9 @@ def reconcile(keys: Iterable[EdgeKey]) -> None:
         planned = (_plan(key, stored[key], found.get(facts[key]), gone) for key in unsettled)
         if not (moves := [move for move in planned if move]):
             return
-        for group in _transactions(moves):
+        # A transaction costs double, which an edge that moves no count need not pay.
+        each(lambda move: _commit([move], stored, gone), (move for move in moves if not move.steps))
+        for group in _transactions([move for move in moves if move.steps]):
             _commit(group, stored, gone)
         unsettled = [move.key for move in moves]
     raise store.Busy
@@ -89,12 +92,9 @@ def _plan(
         after = None
     if (before and before.to_wire()) == (after and after.to_wire()):
         return None
-    steps = [
-        (counted, step)
-        for edge, step in ((before, -1), (after, +1))
-        for counted in (edge.tallies() if edge else ())
-        if counted.item not in gone
-    ]
+    net = Counter(after.tallies() if after else ())
+    net.subtract(before.tallies() if before else ())
+    steps = [(counted, step) for counted, step in net.items() if step and counted.item not in gone]
     return _Move(key, before, after, steps)
 
 

@@ -1,0 +1,33 @@
+from kithly.posts.items import Post, PostBody
+from kithly.ranks import recording
+from kithly.ranks.items import Contribution, Latest
+from kithly.ranks.messages import ContributionChanged, PublicPostChanged, VotesChanged
+from kithly.runtime.worker import Worker, job
+from kithly.store import edges
+from kithly.store.boards import Board, Recent
+from kithly.threads import settling
+from kithly.threads.items import Reply
+from kithly.threads.messages import CommentChanged
+
+
+@job(VotesChanged, writes=[Recent, Board])
+def record_votes(changes: list[VotesChanged]) -> None:
+    recording.record_votes(changes)
+
+
+@job(PublicPostChanged, writes=[Latest])
+def list_on_site(changes: list[PublicPostChanged]) -> None:
+    recording.list_on_site(changes)
+
+
+@job(ContributionChanged, writes=[Contribution])
+def settle_histories(changes: list[ContributionChanged]) -> None:
+    edges.reconcile(Contribution.at(change.author_id, change.name) for change in changes)
+
+
+@job(CommentChanged, writes=[Reply, Post, PostBody])
+def settle_comments(changes: list[CommentChanged]) -> None:
+    settling.settle(changes)
+
+
+handler = Worker(record_votes, list_on_site, settle_histories, settle_comments, timeout_seconds=60)

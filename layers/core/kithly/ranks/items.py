@@ -1,0 +1,67 @@
+"""Newest-first lists of posts. They count nothing, but are kept as reverse edges are."""
+
+from typing import Literal, Self
+
+from pynamodb.attributes import UnicodeAttribute
+
+from kithly import ids
+from kithly.posts.items import Post
+from kithly.store import Key, shards
+from kithly.store.edges import ReverseEdge, Tally
+
+Kind = Literal["community", "comments"]
+
+
+class Latest(ReverseEdge):
+    """A post that was public when it was made, in the list of the whole site."""
+
+    PARTITION, KIND = "LATEST", "LATEST"
+    LIST = "site"
+
+    @classmethod
+    def key(cls, post_id: str) -> Key[Self]:
+        return cls.at(shards.owner(cls.LIST, post_id), post_id)
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Post]:
+        return Post.key(key.name)
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Post) -> Self | None:
+        return None if fact.deleted else key.new()
+
+    def tallies(self) -> list[Tally]:
+        return []
+
+
+class Contribution(ReverseEdge):
+    """Lists a comment or a community post under its author, whose partition does not hold it."""
+
+    PARTITION, KIND = "CONTRIBUTIONS", "CONTRIBUTION"
+
+    place_id = UnicodeAttribute()
+    """The post that it replies to, or else its community."""
+
+    @staticmethod
+    def prefix(kind: Kind) -> str:
+        return f"{kind}#"
+
+    @classmethod
+    def of(cls, post: Post) -> Self:
+        name = cls.prefix("comments" if post.parent_id else "community") + post.id
+        return cls.at(post.author_id, name).new(place_id=post.parent_id or post.community_id)
+
+    @property
+    def post_id(self) -> str:
+        return self.key_name[-ids.POST_ID_LENGTH :]
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Post]:
+        return Post.key(key.name[-ids.POST_ID_LENGTH :])
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Post) -> Self | None:
+        return None if fact.deleted or fact.author_id != key.owner else cls.of(fact)
+
+    def tallies(self) -> list[Tally]:
+        return []

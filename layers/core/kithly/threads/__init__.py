@@ -1,0 +1,1 @@
+"""Comments, and the trees that they form."""

@@ -1,0 +1,34 @@
+"""Replying to a post or a comment."""
+
+from kithly import ids, visibility
+from kithly.accounts.lookup import visible_profile
+from kithly.http import problems
+from kithly.posts import pages, permissions
+from kithly.posts.drafts import Draft, NewPost
+from kithly.posts.items import Post
+from kithly.scene import Scene
+
+MAX_DEPTH = 100
+
+
+def in_thread(scene: Scene, author_id: str, body: NewPost) -> Draft:
+    parent_id = pages.required_id(body.parent_id or "")
+    scene.load(access_to=[parent_id], users=[author_id])
+    visible_profile(scene, author_id)
+    parent = pages.accessible_post(scene, parent_id)
+    root = pages.accessible_post(scene, parent.root_id or parent_id)
+    permissions.require_voice(scene, root.community_id)
+    if (root.locked or parent.locked) and not visibility.can_moderate(scene, root.community_id):
+        raise problems.forbidden("locked", "This thread is locked.")
+    ancestor_ids = [*parent.ancestor_ids, parent_id]
+    if len(ancestor_ids) > MAX_DEPTH:
+        raise problems.invalid("parent_id", f"is already {MAX_DEPTH} comments deep", "too_deep")
+    comment = Post.key(ids.new_post_id(None)).new(
+        author_id=author_id,
+        visibility=root.visibility,
+        community_id=root.community_id,
+        root_id=root.id,
+        between_ids=tuple(ancestor_ids[1:-1]),
+        parent_id=parent_id,
+    )
+    return Draft(comment)

@@ -1,0 +1,52 @@
+"""Items of threads."""
+
+from typing import Self
+
+from pynamodb.attributes import UnicodeAttribute
+
+from kithly.posts.items import Post
+from kithly.store import Key
+from kithly.store.attributes import flag
+from kithly.store.edges import ReverseEdge, Tally, tally
+
+
+class Reply(ReverseEdge):
+    """Lists a comment under its parent. A deleted comment keeps it while any reply hangs below."""
+
+    PARTITION, KIND = "REPLIES", "REPLY"
+
+    root_id = UnicodeAttribute(null=True)
+    """None where the parent is the root."""
+    uncounted = flag()
+    """Deleted or removed."""
+    has_replies = flag()
+    """Saves readers from looking under every leaf."""
+
+    @classmethod
+    def key(cls, parent_id: str, comment_id: str) -> Key[Self]:
+        return cls.at(parent_id, comment_id)
+
+    @property
+    def comment_id(self) -> str:
+        return self.key_name
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Post]:
+        return Post.key(key.name)
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Post) -> Self | None:
+        if fact.deleted and not fact.branches:
+            return None
+        return key.new(
+            root_id=None if fact.root_id == fact.parent_id else fact.root_id,
+            uncounted=fact.deleted or fact.removed,
+            has_replies=fact.branches > 0,
+        )
+
+    def tallies(self) -> list[Tally]:
+        counted_in = [] if self.uncounted else filter(None, [self.key_owner, self.root_id])
+        return [
+            tally(Post.key(self.key_owner), Post.branches),
+            *(tally(Post.key(post_id), Post.comments) for post_id in counted_in),
+        ]

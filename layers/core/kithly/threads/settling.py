@@ -1,0 +1,38 @@
+"""Lists and counts comments, and deletes those whose root has gone: nobody can see them again."""
+
+from collections.abc import Iterable, Sequence
+
+from kithly import store
+from kithly.parallel import each
+from kithly.posts.deleting import deletion
+from kithly.posts.items import Post
+from kithly.runtime.messages import send
+from kithly.store import edges
+from kithly.threads.items import Reply
+from kithly.threads.messages import ClearReplies, CommentChanged
+
+_PAGE = 100
+
+
+def settle(changes: Sequence[CommentChanged]) -> None:
+    edges.reconcile(Reply.key(change.parent_id, change.comment_id) for change in changes)
+    # Read after the listing, so that a comment is either seen by `clear_replies` or caught here.
+    roots = store.get_many(Post.key(change.root_id) for change in changes).values()
+    live = {root.id for root in roots if not root.deleted}
+    orphans = (Post.key(change.comment_id) for change in changes if change.root_id not in live)
+    _delete(store.get_many(orphans).values())
+
+
+def clear_replies(parent_id: str, past: str | None) -> None:
+    rows = store.query(Reply, parent_id, past=past, limit=_PAGE)
+    comments = store.get_many(Post.key(reply.comment_id) for reply in rows.items).values()
+    _delete(comments)
+    further = [ClearReplies(parent_id=comment.id) for comment in comments if comment.branches]
+    if rows.stopped_at:
+        further.append(ClearReplies(parent_id=parent_id, past=rows.stopped_at))
+    send(further)
+
+
+def _delete(comments: Iterable[Post]) -> None:
+    live = (comment for comment in comments if not comment.deleted)
+    each(lambda comment: store.commit(*deletion(comment)), live)

@@ -1,0 +1,64 @@
+"""One response's part of a comment tree."""
+
+from kithly import visibility
+from kithly.http.paging import Page
+from kithly.http.request import Viewer
+from kithly.parallel import together
+from kithly.ranks import orders
+from kithly.ranks.walks import Position
+from kithly.scene import Scene
+from kithly.threads import access
+from kithly.threads.outline import Outline
+from kithly.threads.views import Comment, CommentList, post_or_placeholder
+
+_MAX_BYTES = 1_000_000
+
+
+class Tree:
+    def __init__(self, viewer: Viewer, sort: str) -> None:
+        self._sort = sort
+        self._scene = Scene(viewer)
+        self._outline = Outline(viewer, orders.named(sort))
+
+    def read(self, post_id: str, limit: int, depth: int, cursor: str | None) -> CommentList:
+        scene, outline = self._scene, self._outline
+        position = Position.from_json(self._page(post_id, limit, cursor).position)
+        post, _, _ = together(
+            lambda: access.stored_post(scene, post_id),
+            lambda: outline.grow(post_id, position, limit, depth),
+            scene.load_pairs_if_few,
+        )
+        scene.load(posts=outline.comment_ids, access_to=[post_id], whole_text=True)
+        access.require_shown(scene, post)
+        while True:
+            tree = self._replies(post_id, limit, depth)
+            if len(tree.model_dump_json().encode()) <= _MAX_BYTES:
+                return tree
+            limit, depth = (limit, depth - 1) if depth > 1 else (limit * 3 // 4, 1)
+
+    def _page(self, parent_id: str, limit: int, cursor: str | None = None) -> Page:
+        # Not bound to the request's path or depth: a nested cursor is used on its own comment.
+        scope = ("replies", self._scene.viewer.id, parent_id, self._sort)
+        return Page(limit, repr(scope), cursor)
+
+    def _replies(self, parent_id: str, limit: int, depth: int) -> CommentList:
+        comment_ids, position = self._outline.branches[parent_id].walk.take(limit)
+        comments = (self._comment(comment_id, depth) for comment_id in comment_ids)
+        cursor = self._page(parent_id, limit).cursor_at(position.to_json()) if position else None
+        return CommentList(items=list(filter(None, comments)), next_cursor=cursor)
+
+    def _comment(self, comment_id: str, depth: int) -> Comment | None:
+        if (post := self._scene.post(comment_id)) is None:
+            return None
+        replies = self._replies_if_loaded(comment_id, depth - 1) if depth > 1 else None
+        holds_replies = (replies.items or replies.next_cursor) if replies else post.branches
+        if not holds_replies and not visibility.can_see_post(self._scene, comment_id):
+            return None
+        shown = post_or_placeholder(self._scene, post, whole_text=True)
+        return Comment(**vars(shown), replies=replies)
+
+    def _replies_if_loaded(self, comment_id: str, depth: int) -> CommentList | None:
+        if branch := self._outline.branches.get(comment_id):
+            return self._replies(comment_id, branch.limit, depth)
+        is_leaf = comment_id in self._outline.leaves
+        return CommentList(items=[], next_cursor=None) if is_leaf else None
