@@ -1,0 +1,102 @@
+import random
+
+import pytest
+
+from kithly.ranks import scores
+from tests.harness.planting import grow, plant, set_votes, stored
+from tests.harness.threads import flat, walk_tree
+
+SCORES = {
+    "best": scores.best,
+    "top": scores.top,
+    "controversial": scores.controversial,
+    "new": lambda *_: 0,
+}
+
+
+@pytest.fixture
+def root(ada):
+    return stored(ada.publish())
+
+
+def path(post):
+    return f"/v1/posts/{post.id}/comments"
+
+
+def thread(authors, root, size, chance):
+    """Two fifths answer the root, and the rest an earlier comment."""
+    comments = []
+    for number in range(size):
+        parent = root if not comments or chance.random() < 0.4 else chance.choice(comments[:40])
+        votes = {"likes": chance.choice([0, 1, 2, 9]), "downvotes": chance.choice([0, 0, 1, 4])}
+        comments.append(plant(chance.choice(authors), parent=parent, age=-number / 100, **votes))
+    return comments
+
+
+def in_order(comments, parent_id, score):
+    replies = [each for each in comments if each.parent_id == parent_id]
+    replies.sort(key=lambda each: (score(each.likes, each.downvotes), each.id), reverse=True)
+    return [found for each in replies for found in (each.id, *in_order(comments, each.id, score))]
+
+
+def test_every_sort_reaches_each_comment_once_in_order_and_within_budget(world, ben, root):
+    grow(world, comments := thread(world.users(40), root, 160, random.Random(1)))
+
+    for sort, score in SCORES.items():
+        found = [each["id"] for each in walk_tree(world.visitor, root.id, sort=sort)]
+        assert found == in_order(comments, root.id, score), sort
+    for limit, depth in [(20, 1), (20, 3), (20, 10), (100, 3), (1, 3)]:
+        world.wait(5)
+        tree = ben.get(path(root), limit=limit, depth=depth)
+        count = len(list(flat(tree.json)))
+        assert min(limit, 20) <= count <= 100
+        tree.assert_within(round_trips=depth + 3, read_units=5 + 3 * count)
+
+
+def test_a_large_thread_costs_no_more_than_a_small_one(world, ada, ben):
+    costs = []
+    for size in (40, 120):
+        root = stored(ada.publish())
+        grow(world, (plant(ada, parent=root, likes=age % 3, age=age) for age in range(size)))
+        usage = ben.get(path(root), depth=1).usage
+        costs.append((len(usage.calls), usage.read_units))
+
+    assert costs[1] <= costs[0]
+
+
+def test_replies_past_what_a_cursor_remembers_follow_newest_first(world, ada, root, monkeypatch):
+    monkeypatch.setattr("kithly.ranks.walks.MAX_SERVED", 10)
+    made = grow(world, (plant(ada, parent=root, likes=age, age=age) for age in range(25)))
+    first = ada.get(path(root), limit=7)
+    set_votes(made[-1], 0, 5)
+    world.settle()
+
+    found = [each["id"] for each in walk_tree(ada, root.id, first.json, limit=7)]
+
+    assert found == made[::-1][:10] + made[:15]
+
+
+def test_a_response_stays_under_a_megabyte(world, ada, root):
+    long = "👩‍👩‍👧‍👦" * 650
+    made = [ada.publish(long, parent_id=root.id) for _ in range(66)]
+    world.settle()
+
+    first = ada.get(path(root), limit=100)
+
+    assert len(first.text.encode()) <= 1_000_000
+    assert [each["id"] for each in walk_tree(ada, root.id, first.json, depth=2)] == made[::-1]
+
+
+def test_a_cursor_belongs_to_its_parent_and_sort(world, ada, root):
+    other = stored(ada.publish())
+    grow(world, (plant(ada, parent=root) for _ in range(3)))
+    cursor = ada.get(path(root), limit=1)["next_cursor"]
+
+    assert len(ada.get(path(root), cursor=cursor, depth=1)["items"]) == 2
+    assert ada.attempt("GET", path(other), cursor=cursor).problem == (422, "bad_cursor")
+    assert ada.attempt("GET", path(root), cursor=cursor, sort="new").problem == (422, "bad_cursor")
+
+
+@pytest.mark.parametrize("query", [{"depth": 0}, {"depth": 11}, {"sort": "hot"}, {"limit": 101}])
+def test_bad_options_are_refused(ada, root, query):
+    assert ada.attempt("GET", path(root), **query).status == 422
