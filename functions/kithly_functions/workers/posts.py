@@ -1,7 +1,11 @@
+from kithly.hashtags import indexing
+from kithly.hashtags.items import TagCount, Tagged, TagUse
+from kithly.hashtags.messages import TagsChanged
 from kithly.posts import reactors
 from kithly.posts.items import Bookmark, Post, Reaction, Reactor
 from kithly.posts.messages import ReactionChanged
 from kithly.runtime.worker import Worker, job
+from kithly.store.boards import Board
 
 
 @job(ReactionChanged, writes=[Reactor, Post, Reaction, Bookmark])
@@ -9,4 +13,9 @@ def settle_reactions(changes: list[ReactionChanged]) -> None:
     reactors.settle(changes)
 
 
-handler = Worker(settle_reactions, timeout_seconds=60)
+@job(TagsChanged, writes=[Tagged, TagUse, TagCount, Board])
+def index_hashtags(changes: list[TagsChanged]) -> None:
+    indexing.index(changes)
+
+
+handler = Worker(settle_reactions, index_hashtags, timeout_seconds=60)

@@ -6,6 +6,7 @@ import unicodedata
 import regex
 
 MAX_TAG_LENGTH = 200
+TAG_ID_LENGTH = 20
 
 # Besides letters, marks and digits: joiners, and the punctuation that Catalan, Hebrew, Tibetan,
 # Cyrillic and Japanese put inside words.
@@ -51,7 +52,7 @@ def is_tag(text: str) -> bool:
 
 def tag_id(tag: str) -> str:
     """The same for every spelling. Derived items hold this, and so none of a user's words."""
-    return hashlib.blake2b(_folded(tag).encode(), digest_size=10).hexdigest()
+    return hashlib.blake2b(_folded(tag).encode(), digest_size=TAG_ID_LENGTH // 2).hexdigest()
 
 
 def _folded(tag: str) -> str:

@@ -1,0 +1,1 @@
+"""The hashtag feed and trending hashtags."""

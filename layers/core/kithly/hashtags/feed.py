@@ -1,0 +1,49 @@
+"""The public posts with one hashtag, newest first."""
+
+import unicodedata
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from kithly import visibility
+from kithly.hashtags.items import Tagged, listed_tags
+from kithly.http.paging import Page
+from kithly.http.request import Viewer
+from kithly.posts import entities, pages
+from kithly.posts.views import PostList
+from kithly.scene import Scene
+from kithly.store import shards
+
+
+def _to_id(given: str) -> str:
+    tag = unicodedata.normalize("NFC", given).lstrip("#＃")
+    if not entities.is_tag(tag):
+        raise ValueError("is not a hashtag")
+    return entities.tag_id(tag)
+
+
+Tag = Annotated[
+    str,
+    Field(
+        max_length=4 * entities.MAX_TAG_LENGTH,
+        description="In any letter case, with or without its `#`.",
+        examples=["kithly"],
+    ),
+    AfterValidator(_to_id),
+]
+
+
+def hashtag_page(viewer: Viewer, tag: str, page: Page) -> PostList:
+    rows = shards.newest(Tagged, tag, page.position, page.limit)
+    scene, post_ids = Scene(viewer.without_powers()), [row.post_id for row in rows.items]
+    pages.load(scene, post_ids)
+    listed = [post_id for post_id in post_ids if public_spelling(scene, post_id, tag)]
+    return PostList(
+        items=pages.show(scene, listed, as_feed=True), next_cursor=page.cursor_at(rows.stopped_at)
+    )
+
+
+def public_spelling(scene: Scene, post_id: str, tag: str) -> str | None:
+    """How the post writes this tag, provided that it still does and that everyone can see it."""
+    post = scene.post(post_id)
+    return listed_tags(post).get(tag) if post and visibility.is_public(scene, post_id) else None
