@@ -1,25 +1,6 @@
-"""A stage that uses every option, and a reader of synthesized templates."""
+"""Reads synthesized templates."""
 
 import json
-
-from kithly_infra.cdk import Domain, Settings
-from kithly_infra.cdk.stages import Stage
-
-EVERY_OPTION = Stage(
-    settings=Settings(
-        post_max_chars=280,
-        cors_origins=("https://app.example.com",),
-        alarm_email="ops@example.com",
-        email_from="Kithly <hello@example.com>",
-        oidc_issuer="https://issuer.example.com",
-        oidc_audience=("kithly",),
-        webhook_url="https://hooks.example.com/kithly",
-    ),
-    service_key_name="kithly/service-key",
-    webhook_secret_name="kithly/webhook",
-    domain=Domain("api.example.com", hosted_zone_id="Z0123456789ABCDEFGHIJ"),
-    provisioned_concurrency={"GET /v1/feeds/home": 2},
-)
 
 
 class Assembly:

@@ -12,7 +12,9 @@ from cdk_nag import AwsSolutionsChecks
 from kithly_infra.cdk.app import add_stage
 from kithly_infra.cdk.stages import STAGES
 from tests.harness.paths import ROOT
-from tests.infra.assembly import EVERY_OPTION
+from tests.infra.options import EVERY_OPTION
+
+CHECKED = STAGES | {"every-option": EVERY_OPTION}
 
 
 def findings(app):
@@ -23,11 +25,10 @@ def findings(app):
     }
 
 
-@pytest.mark.parametrize("name", [*STAGES, "every-option"])
-def test_a_stage_passes_cdk_nag_and_cfn_lint(name, tmp_path, monkeypatch):
-    monkeypatch.setitem(STAGES, "every-option", EVERY_OPTION)
+@pytest.mark.parametrize("name", CHECKED)
+def test_a_stage_passes_cdk_nag_and_cfn_lint(name, tmp_path):
     app = App(outdir=str(tmp_path), context={"aws:cdk:disable-asset-staging": True})
-    add_stage(app, name)
+    add_stage(app, name, CHECKED[name])
     app.synth()
 
     assert findings(app) == set()

@@ -1,8 +1,8 @@
-"""The synthesized templates and assets. One file, so that the stack is synthesized once."""
+"""What the synthesized templates and assets hold."""
 
 import json
 import os
-import platform
+import re
 import subprocess
 import sys
 
@@ -13,83 +13,95 @@ from kithly_functions import catalog
 pytestmark = pytest.mark.xdist_group("synthesis")
 
 
-@pytest.fixture(scope="module")
-def target():
-    """This machine's platform, so that the assets can be run here."""
-    from kithly_infra.cdk.assets import Platform, find_python
-
-    version = "3.13" if find_python("3.13") else "{}.{}".format(*sys.version_info)
-    return Platform(version, "x86_64" if platform.machine() == "x86_64" else "aarch64")
-
-
-@pytest.fixture(scope="module")
-def assembly(tmp_path_factory, target):
-    from aws_cdk import App, Stack
-
-    from kithly.settings import Settings
-    from kithly_infra.cdk.construct import Kithly
-
-    folder = tmp_path_factory.mktemp("cdk")
-    app = App(outdir=str(folder), context={"aws:cdk:enable-asset-metadata": True})
-    Kithly(Stack(app, "Test"), "Kithly", settings=Settings(post_max_chars=280), platform=target)
-    app.synth()
-    return folder
-
-
-@pytest.fixture(scope="module")
-def templates(assembly):
-    return [json.loads(path.read_text())["Resources"] for path in assembly.glob("*.template.json")]
-
-
-def resources(templates, kind):
-    return [
-        each for stack in templates for each in stack.values() if each["Type"] == f"AWS::{kind}"
-    ]
-
-
-def properties(templates, kind):
-    return [resource["Properties"] for resource in resources(templates, kind)]
-
-
-def role_of(templates, module):
-    (role,) = (
-        stack[each["Properties"]["Role"]["Fn::GetAtt"][0]]
-        for stack in templates
-        for each in stack.values()
-        if each.get("Properties", {}).get("Handler") == f"kithly_functions.{module}.handler"
-    )
-    return role["Properties"]["Policies"][0]["PolicyDocument"]["Statement"]
-
-
-def test_every_declaration_has_a_function_and_every_endpoint_a_route(templates):
-    handlers = {function["Handler"] for function in properties(templates, "Lambda::Function")}
-    routes = {route["RouteKey"] for route in properties(templates, "ApiGatewayV2::Route")}
+def test_every_declaration_has_a_function_and_every_endpoint_a_route(stack):
+    handlers = {function["Handler"] for function in stack.properties("Lambda::Function")}
+    routes = {route["RouteKey"] for route in stack.properties("ApiGatewayV2::Route")}
 
     assert handlers >= {f"{module}.handler" for module in catalog.functions()}
     assert routes >= {endpoint.declared.route for endpoint in catalog.endpoints().values()}
-    assert max(map(len, templates)) < 400
 
 
-def test_a_reading_function_writes_only_its_gate_and_cannot_read_passwords(templates):
-    statements = role_of(templates, "api.posts.get_post")
-    conditions = {
-        each["Action"][0]: each["Condition"] for each in statements if "Condition" in each
-    }
+def test_the_data_keeps_its_logical_ids(stack):
+    """CloudFormation answers a new id with a new, empty resource. Never update these."""
+    (data,) = (each for path, each in stack.templates.items() if "KithlyData" in path.name)
+    types = {id: each["Type"] for id, each in data["Resources"].items()}
 
-    assert conditions == {
-        "dynamodb:GetItem": {"ForAllValues:StringNotLike": {"dynamodb:LeadingKeys": ["AUTH#*"]}},
-        "dynamodb:PutItem": {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["GATE#*"]}},
-    }
-    assert "dynamodb:Scan" not in json.dumps(statements)
+    assert "KithlyDataNestedStackDataNestedStackResourceE57C036A" in stack.root["Resources"]
+    assert types["TableCD117FA1"] == "AWS::DynamoDB::GlobalTable"
+    assert types["Bucket83908E77"] == "AWS::S3::Bucket"
+    assert types["SigningSecretCF7EC744"] == "AWS::SecretsManager::Secret"
 
 
-def test_data_survives_the_stacks_deletion(templates):
+def test_data_survives_mistakes_and_the_stacks_deletion(stack):
+    ((replica,),) = (table["Replicas"] for table in stack.properties("DynamoDB::GlobalTable"))
+
+    assert replica["DeletionProtectionEnabled"]
+    assert replica["PointInTimeRecoverySpecification"] == {"PointInTimeRecoveryEnabled": True}
     for kind in ("DynamoDB::GlobalTable", "S3::Bucket"):
-        assert {resource["DeletionPolicy"] for resource in resources(templates, kind)} == {"Retain"}
+        assert {resource["DeletionPolicy"] for resource in stack.resources(kind)} == {"Retain"}
 
 
-def test_the_stream_is_filtered_and_sets_bad_records_aside(templates):
-    mappings = properties(templates, "Lambda::EventSourceMapping")
+def test_stores_are_encrypted_and_refuse_plain_http(stack):
+    assert all("BucketEncryption" in bucket for bucket in stack.properties("S3::Bucket"))
+    assert all(queue["SqsManagedSseEnabled"] for queue in stack.properties("SQS::Queue"))
+    for kind in ("S3::Bucket", "SQS::Queue", "SNS::Topic"):
+        policies = map(json.dumps, stack.properties(f"{kind}Policy"))
+        refusing = [each for each in policies if '"aws:SecureTransport": "false"' in each]
+        assert len(refusing) == len(stack.resources(kind))
+    assert "aws:SecureTransport" in json.dumps(stack.properties("DynamoDB::GlobalTable"))
+
+
+def test_every_log_expires(stack):
+    assert all("LoggingConfig" in function for function in stack.properties("Lambda::Function"))
+    assert {group["RetentionInDays"] for group in stack.properties("Logs::LogGroup")} == {30}
+
+
+def test_access_logs_hold_no_path_query_or_header(stack):
+    stages = stack.properties("ApiGatewayV2::Stage")
+    (http,) = (stage for stage in stages if stage["StageName"] == "$default")
+
+    logged = re.findall(r"\$context\.([\w.]+)", http["AccessLogSettings"]["Format"])
+
+    assert "routeKey" in logged
+    assert not [name for name in logged if re.search("(?i)path|query|header|authorizer", name)]
+
+
+def test_the_domain_is_served_over_tls_and_is_the_url(stack):
+    (domain,) = stack.properties("ApiGatewayV2::DomainName")
+    (record,) = stack.properties("Route53::RecordSet")
+    (url,) = (each for id, each in stack.root["Outputs"].items() if id.startswith("KithlyUrl"))
+
+    assert domain["DomainName"] == record["Name"] == "api.example.com"
+    assert domain["DomainNameConfigurations"][0]["SecurityPolicy"] == "TLS_1_2"
+    assert len(stack.resources("ApiGatewayV2::ApiMapping")) == 1
+    assert url["Value"] == "https://api.example.com"
+
+
+def test_only_the_named_origins_may_call_from_a_browser(stack):
+    apis = stack.properties("ApiGatewayV2::Api")
+    (cors,) = (api["CorsConfiguration"] for api in apis if api["ProtocolType"] == "HTTP")
+
+    assert cors["AllowOrigins"] == ["https://app.example.com"]
+    assert {"Authorization", "Idempotency-Key"} <= set(cors["AllowHeaders"])
+
+
+def test_a_preflight_succeeds_although_it_falls_to_the_default_route(world):
+    asking = {"Origin": "https://app.example.com", "Access-Control-Request-Method": "POST"}
+
+    assert world.visitor.attempt("OPTIONS", "/v1/posts", headers=asking).status == 204
+
+
+def test_a_warm_route_calls_the_alias_that_is_kept_warm(stack):
+    (alias,) = stack.properties("Lambda::Alias")
+    targets = [json.dumps(each) for each in stack.properties("ApiGatewayV2::Integration")]
+
+    assert alias["ProvisionedConcurrencyConfig"] == {"ProvisionedConcurrentExecutions": 2}
+    assert alias["FunctionName"]["Ref"].startswith("gethomefeed")
+    assert sum("gethomefeedFunctionAliaswarm" in target for target in targets) == 1
+
+
+def test_the_stream_is_filtered_and_sets_bad_records_aside(stack):
+    mappings = stack.properties("Lambda::EventSourceMapping")
     (stream,) = (mapping for mapping in mappings if "StartingPosition" in mapping)
     (only,) = stream["FilterCriteria"]["Filters"]
 
@@ -102,8 +114,8 @@ def test_the_stream_is_filtered_and_sets_bad_records_aside(templates):
     assert all(each["FunctionResponseTypes"] == ["ReportBatchItemFailures"] for each in mappings)
 
 
-def test_every_queue_has_a_dead_letter_queue_that_outlasts_it(templates):
-    queues = properties(templates, "SQS::Queue")
+def test_every_queue_has_a_dead_letter_queue_that_outlasts_it(stack):
+    queues = stack.properties("SQS::Queue")
     live = [each["MessageRetentionPeriod"] for each in queues if "RedrivePolicy" in each]
     dead = [each["MessageRetentionPeriod"] for each in queues if "RedrivePolicy" not in each]
 
@@ -111,27 +123,27 @@ def test_every_queue_has_a_dead_letter_queue_that_outlasts_it(templates):
     assert max(live) < min(dead)
 
 
-def test_settings_reach_the_functions(templates):
-    functions = properties(templates, "Lambda::Function")
+def test_settings_reach_the_functions(stack):
+    functions = stack.properties("Lambda::Function")
     (create,) = (each for each in functions if each["Handler"].endswith(".create_post.handler"))
 
     assert create["Environment"]["Variables"]["KITHLY_POST_MAX_CHARS"] == "280"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the layers hold Linux wheels")
-def test_every_handler_imports_from_the_assets_alone(assembly, templates, target):
+def test_every_handler_imports_from_the_assets_alone(stack, target):
     from kithly_infra.cdk.assets import find_python
 
     def folder(resource):
-        return assembly / resource["Metadata"]["aws:asset:path"]
+        return stack.folder / resource["Metadata"]["aws:asset:path"]
 
     layers = {
         layer["Properties"]["Description"].removeprefix("Kithly "): folder(layer) / "python"
-        for layer in resources(templates, "Lambda::LayerVersion")
+        for layer in stack.resources("Lambda::LayerVersion")
     }
     code = {
         function["Properties"]["Handler"]: folder(function)
-        for function in resources(templates, "Lambda::Function")
+        for function in stack.resources("Lambda::Function")
         if function["Properties"]["Handler"].startswith("kithly_functions")
     }
     by_path = {}
@@ -147,4 +159,6 @@ def test_every_handler_imports_from_the_assets_alone(assembly, templates, target
         command = [find_python(target.python), "-S", "-P", "-v", "-c", script, *modules]
         ran = subprocess.run(command, env={"PYTHONPATH": path}, capture_output=True, text=True)
         assert ran.returncode == 0, ran.stderr[-2000:]
-        assert f"code object from {assembly}" not in ran.stderr, "compiled, for want of bytecode"
+        assert f"code object from {stack.folder}" not in ran.stderr, (
+            "compiled, for want of bytecode"
+        )

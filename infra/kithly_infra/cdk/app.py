@@ -8,13 +8,12 @@ from aws_cdk.aws_secretsmanager import ISecret, Secret
 
 from kithly import secret_settings
 from kithly.settings import PREFIX
-from kithly_infra.cdk import Kithly, Settings
-from kithly_infra.cdk.stages import STAGES
+from kithly_infra.cdk import Kithly, Platform, Settings
+from kithly_infra.cdk.stages import STAGES, Stage
 from kithly_infra.outputs import stack_name
 
 
-def add_stage(app: App, name: str) -> Stack:
-    stage = STAGES[name]
+def add_stage(app: App, name: str, stage: Stage, platform: Platform | None = None) -> Stack:
     stack = Stack(app, stack_name(name), termination_protection=stage.termination_protection)
     Kithly(
         stack,
@@ -25,6 +24,7 @@ def add_stage(app: App, name: str) -> Stack:
         domain=stage.domain,
         provisioned_concurrency=stage.provisioned_concurrency,
         log_retention=stage.log_retention,
+        platform=platform,
     )
     if not stage.settings.alarm_email:
         Annotations.of(stack).add_warning_v2(
@@ -45,7 +45,7 @@ def main() -> None:
     for variable in variables + [secret.variable for secret in secret_settings.ALL]:
         if os.environ.get(variable):
             sys.exit(f"kithly: Unset {variable}: a stage takes its settings from cdk/stages.py.")
-    add_stage(app, name)
+    add_stage(app, name, STAGES[name])
     app.synth()
 
 

@@ -15,7 +15,7 @@ from kithly.runtime.function import Function
 from kithly.settings import Settings, resource_variable
 from kithly_infra.cdk import assets, secrets
 from kithly_infra.cdk.nag import excuse
-from kithly_infra.cdk.resources import Resource, statement
+from kithly_infra.cdk.resources import Resource, merged, statement
 
 
 class Lambdas(Construct):
@@ -60,7 +60,7 @@ class Lambdas(Construct):
             resources=[log_group.log_group_arn],
         )
         grants = [each for each in declared.grants if not secrets.is_unset(each, self._resources)]
-        granted = [statement(scope, grant, self._resources) for grant in grants if grant.actions]
+        granted = [statement(scope, grant, self._resources) for grant in merged(grants)]
         role = iam.Role(
             scope,
             "Role",

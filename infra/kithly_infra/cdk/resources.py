@@ -1,5 +1,6 @@
 """The resources that functions name in their grants, and the IAM statements for those grants."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -18,6 +19,18 @@ class Resource(NamedTuple):
     value: str
     """What `settings.resource` returns for it: a name, a URL or an ARN."""
     arn: str
+
+
+def merged(grants: Iterable[Grant]) -> list[Grant]:
+    """Joins the prefixes of like grants: IAM allows a batch only if one statement allows it all."""
+    prefixes: dict[tuple[tuple[str, ...], str, tuple[str, ...]], set[str]] = defaultdict(set)
+    for grant in grants:
+        prefixes[grant.actions, grant.resource, grant.outside].update(grant.within or ("",))
+    return [
+        Grant(actions, resource, () if "" in within else tuple(sorted(within)), outside)
+        for (actions, resource, outside), within in prefixes.items()
+        if actions
+    ]
 
 
 def statement(

@@ -1,0 +1,72 @@
+"""What the functions' roles allow, by IAM's rules for conditions on a set of keys."""
+
+import json
+from fnmatch import fnmatchcase
+
+import pytest
+
+from kithly.store.model import MODELS
+from kithly_functions import catalog
+
+pytestmark = pytest.mark.xdist_group("synthesis")
+
+ACTIONS = "GetItem BatchGetItem Query ConditionCheckItem PutItem UpdateItem DeleteItem"
+
+
+def listed(value):
+    return value if isinstance(value, list) else [value]
+
+
+def allows(statements, action, *keys):
+    """One statement must allow the whole request, and a condition must hold for every key."""
+
+    def holds(operator, condition):
+        wanted = {"ForAllValues:StringLike": True, "ForAllValues:StringNotLike": False}[operator]
+        patterns = listed(condition["dynamodb:LeadingKeys"])
+        return all(any(fnmatchcase(key, each) for each in patterns) is wanted for key in keys)
+
+    return any(
+        f"dynamodb:{action}" in listed(each["Action"])
+        and all(holds(*entry) for entry in each.get("Condition", {}).items())
+        for each in statements
+    )
+
+
+def test_a_reading_function_writes_only_its_gate_and_cannot_read_passwords(stack):
+    role = stack.statements("api.posts.list_user_posts")
+
+    assert allows(role, "UpdateItem", "GATE#1")
+    assert allows(role, "BatchGetItem", "USER#1", "GATE#1")
+    assert not allows(role, "BatchGetItem", "USER#1", "AUTH#1")
+    assert not allows(role, "Query", "AUTH#1")
+    assert not allows(role, "Scan")
+    assert not allows(role, "BatchWriteItem", "GATE#1", "AUTH#1")
+
+
+def test_roles_allow_just_what_the_local_runtime_allows(stack):
+    functions = catalog.functions()
+    keys = {f"{partition}#1" for partition, _ in MODELS}
+    for module, declared in functions.items():
+        role = stack.statements(module.removeprefix("kithly_functions."))
+        for action in [*ACTIONS.split(), "BatchWriteItem"]:
+            locally = {
+                key
+                for key in keys
+                if any(each.allows(f"dynamodb:{action}", "table", key) for each in declared.grants)
+            }
+            assert {key for key in keys if allows(role, action, key)} == locally
+            # The local check goes key by key, so a batch may mix any of them.
+            assert not locally or allows(role, action, *locally), (module, action)
+
+
+def test_no_role_has_a_wildcard_action_or_a_managed_policy(stack):
+    roles = stack.properties("IAM::Role")
+    policies = [policy for role in roles for policy in role.get("Policies", ())]
+    statements = [
+        each
+        for policy in policies + stack.properties("IAM::Policy")
+        for each in policy["PolicyDocument"]["Statement"]
+    ]
+
+    assert [each for each in statements if "*" in json.dumps(each["Action"])] == []
+    assert [role for role in roles if "ManagedPolicyArns" in role] == []
