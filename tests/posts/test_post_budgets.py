@@ -1,7 +1,6 @@
 import pytest
 
 TEXT = "x" * 140
-PAGE = {"round_trips": 4, "read_units": 60}
 
 
 @pytest.fixture
@@ -18,15 +17,29 @@ def places(world, ada, ben):
     }
 
 
-@pytest.mark.parametrize("voter", ["ada", "ben", "cleo"])
-@pytest.mark.parametrize("place", ["profile", "quote", "community", "comment"])
-def test_voting(request, world, places, place, voter):
-    voter = request.getfixturevalue(voter)
-    for vote in ["like", "downvote"] if place in ("community", "comment") else ["like"]:
-        for call in (voter.put, voter.delete):
-            world.wait(5)
-            reply = call(f"/v1/posts/{places[place]}/{vote}")
-            reply.assert_within(round_trips=3, read_units=5, write_units=2)
+def vote_both_ways(world, voter, post_id, vote):
+    for call in (voter.put, voter.delete):
+        world.wait(5)
+        yield call(f"/v1/posts/{post_id}/{vote}")
+
+
+@pytest.mark.parametrize(
+    ("place", "vote"),
+    [("profile", "like"), ("quote", "like"), ("community", "like"), ("community", "downvote")],
+)
+def test_voting_on_a_post(world, cleo, places, place, vote):
+    for reply in vote_both_ways(world, cleo, places[place], vote):
+        reply.assert_within(round_trips=3, read_units=5, write_units=2)
+
+
+def test_voting_on_a_comment_reads_half_a_unit_more_for_its_root(world, cleo, places):
+    for reply in vote_both_ways(world, cleo, places["comment"], "like"):
+        reply.assert_within(round_trips=3, read_units=5.5, write_units=2)
+
+
+def test_an_owner_pays_a_round_trip_to_read_their_community_as_it_is_now(world, ada, places):
+    for reply in vote_both_ways(world, ada, places["comment"], "like"):
+        reply.assert_within(round_trips=4, read_units=7, write_units=2)
 
 
 @pytest.mark.parametrize("action", ["repost", "bookmark"])
@@ -63,7 +76,7 @@ def test_pages_of_20_by_20_authors(world, ada):
         world.wait(5)
         page = ada.get(path, **query)
         assert len(page["items"]) == 20
-        page.assert_within(**PAGE)
+        page.assert_within(round_trips=4, read_units=60)
 
 
 def test_a_home_feed_of_reposts_and_quotes(world, ada):

@@ -41,6 +41,8 @@ class Scene:
         self.knows_every_pair = self._knows_every_membership = False
         self._fresh, self._in_runs, self._at_rest = fresh, in_runs, at_rest
         self._items: dict[Key[Any], Any] = {}
+        self._maybe_stale: dict[Key[Any], Any] = {}
+        """Not fit to show, but enough to tell what else to load."""
 
     def as_visitor(self) -> "Scene":
         """The same items, seen by someone who is signed out."""
@@ -194,13 +196,15 @@ class Scene:
     def _access_keys(self, post_id: str) -> Iterator[Key[Item]]:
         """What it takes to decide whether the viewer may see the post."""
         yield (key := Post.key(post_id))
-        post = self._items.get(key)
+        post = self._items.get(key) or self._maybe_stale.get(key)
         if author_id := post.author_id if post else ids.profile_of(post_id):
             yield from self._user_keys(author_id)
         if post and post.community_id:
             yield from self._community_keys(post.community_id)
         if post and post.root_id:
             yield from self._access_keys(post.root_id)
+        if post and post.root_author_id:
+            yield from self._user_keys(post.root_author_id)
 
     def _fetch(
         self, wanted: list[Key[Item]], reaction_range: list[str], settled: set[Key[Any]]
@@ -221,6 +225,7 @@ class Scene:
         # What was not found may only be new, and the viewer's own posts must be current: both are
         # left out, to be read consistently in the next round.
         settled.update(recent)
+        self._maybe_stale.update(cached)
         self._items.update((key, item) for key, item in cached.items() if not self._is_own(item))
         return True
 

@@ -114,4 +114,4 @@ def _replace(before: TrendItem, after: TrendItem, last_hour: int | None) -> Writ
 
 def _ranked_counts(tags: set[str]) -> dict[str, boards.Counts]:
     counts = store.get_many(map(TagCount.key, tags)).values()
-    return {count.key_owner: (window.accounts(count), count.by_hour[-1][0]) for count in counts}
+    return {count.tag: (window.accounts(count), count.by_hour[-1][0]) for count in counts}

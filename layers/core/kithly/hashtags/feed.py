@@ -9,6 +9,7 @@ from kithly import visibility
 from kithly.hashtags.items import Tagged, listed_tags
 from kithly.http.paging import Page
 from kithly.http.request import Viewer
+from kithly.parallel import together
 from kithly.posts import entities, pages
 from kithly.posts.views import PostList
 from kithly.scene import Scene
@@ -34,8 +35,13 @@ Tag = Annotated[
 
 
 def hashtag_page(viewer: Viewer, tag: str, page: Page) -> PostList:
-    rows = shards.newest(Tagged, tag, page.position, page.limit)
-    scene, post_ids = Scene(viewer.without_powers()), [row.post_id for row in rows.items]
+    scene = Scene(viewer.without_powers())
+    rows, _, _ = together(
+        lambda: shards.newest(Tagged, tag, page.position, page.limit),
+        scene.load_pairs_if_few,
+        scene.load_memberships_if_few,
+    )
+    post_ids = [row.post_id for row in rows.items]
     pages.load(scene, post_ids)
     listed = [post_id for post_id in post_ids if public_spelling(scene, post_id, tag)]
     return PostList(

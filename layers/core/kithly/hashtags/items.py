@@ -74,3 +74,7 @@ class TagCount(TrendItem):
     @classmethod
     def key(cls, tag: str) -> Key[Self]:
         return cls.at(tag)
+
+    @property
+    def tag(self) -> str:
+        return self.key_owner

@@ -1,6 +1,6 @@
 """Trending hashtags. A tag's name is read from a post that is public now, so none can leak."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from itertools import islice, takewhile
 
 from pydantic import Field
@@ -31,20 +31,18 @@ class TrendList(Listing[Trend]):
 
 def trends_page(page: Page) -> TrendList:
     served, wanted = Served.from_text(page.position), max(page.limit, _CANDIDATES)
-    candidates = _hottest(served, wanted + 1)
-    found = cache.get_recent(map(TagCount.key, candidates[:wanted])).values()
-    totals = {count.key_owner: total for count in found if (total := window.accounts(count)) > 0}
-    ranked = sorted(
-        (count for count in found if count.key_owner in totals),
-        key=lambda count: (totals[count.key_owner], count.post_ids[:1], count.key_owner),
-        reverse=True,
-    )
-    shown = {count.key_owner: count for count in ranked[: page.limit]}
+    hottest = _hottest(served, wanted + 1)
+    live = _by_accounts(hottest[:wanted])
+    shown, left = live[: page.limit], {count.tag for count in live[page.limit :]}
+    served = served.plus(tag for tag in hottest[:wanted] if tag not in left)
+    more = (left or hottest[wanted:]) and len(served) < window.TAGS.capacity
     names = _names(shown)
-    served = served.plus([*shown, *(tag for tag in candidates[:wanted] if tag not in totals)])
-    more = any(tag not in served for tag in candidates) and len(served) < window.TAGS.capacity
     return TrendList(
-        items=[Trend(tag=names[tag], posts=totals[tag]) for tag in shown if tag in names],
+        items=[
+            Trend(tag=names[count.tag], posts=window.accounts(count))
+            for count in shown
+            if count.tag in names
+        ],
         next_cursor=page.cursor_at(served.to_text() if more else None),
     )
 
@@ -56,14 +54,22 @@ def _hottest(served: Served, limit: int) -> list[str]:
     return list(islice((tag for _, tag in alive if tag not in served), limit))
 
 
-def _names(counts: Mapping[str, TagCount]) -> dict[str, str]:
+def _by_accounts(tags: Sequence[str]) -> list[TagCount]:
+    """Those still in use, most used first. Ties go to the one used last."""
+    live = filter(window.accounts, cache.get_recent(map(TagCount.key, tags)).values())
+    return sorted(
+        live, key=lambda count: (window.accounts(count), count.post_ids, count.tag), reverse=True
+    )
+
+
+def _names(counts: Sequence[TagCount]) -> dict[str, str]:
     scene, names = Scene(Viewer(None)), dict[str, str]()
     for part in _POSTS_TRIED:
         tried = [
-            (tag, post_id)
-            for tag, count in counts.items()
+            (count.tag, post_id)
+            for count in counts
             for post_id in count.post_ids[part]
-            if tag not in names
+            if count.tag not in names
         ]
         scene.load(access_to=[post_id for _, post_id in tried])
         for tag, post_id in tried:

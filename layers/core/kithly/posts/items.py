@@ -25,6 +25,8 @@ class Post(Counted):
     community_id = UnicodeAttribute(null=True)
     parent_id = UnicodeAttribute(null=True)
     root_id = UnicodeAttribute(null=True)
+    root_author_id = UnicodeAttribute(null=True)
+    """Lets them load beside the root, a round trip sooner."""
     between_ids = HexList(default=())
     """The comments between its root and its parent."""
 
@@ -50,7 +52,7 @@ class Post(Counted):
     branches = count()
     """Its direct replies, with the removed ones and the deleted ones that still hold replies."""
 
-    CONTENT = (text, has_body, title, quote_id, hashtags, mentions)
+    CONTENT = (root_author_id, text, has_body, title, quote_id, hashtags, mentions)
     """What deleting takes away."""
 
     @classmethod

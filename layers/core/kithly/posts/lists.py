@@ -12,6 +12,8 @@ from kithly.posts.items import LIKE, Bookmark, Reactor
 from kithly.posts.views import PostList
 from kithly.scene import Scene
 
+_FEW_POSTS = 10
+
 
 def likers(viewer: Viewer, post_id: str, page: Page) -> UserList:
     scene, post_id = Scene(viewer), pages.required_id(post_id)
@@ -23,11 +25,19 @@ def likers(viewer: Viewer, post_id: str, page: Page) -> UserList:
 
 
 def bookmarks(request: Request, page: Page) -> PostList:
-    marks, cursor = page.read(Bookmark, request.user_id, descending=True)
-    posts = pages.show(Scene(request.viewer), [mark.post_id for mark in marks])
+    scene = Scene(request.viewer)
+    (marks, cursor), _, _ = together(
+        lambda: page.read(Bookmark, request.user_id, descending=True),
+        scene.load_pairs_if_few,
+        scene.load_memberships_if_few,
+    )
+    posts = pages.show(scene, [mark.post_id for mark in marks])
     return PostList(items=posts, next_cursor=cursor)
 
 
 def by_id(viewer: Viewer, post_ids: Sequence[str]) -> PostList:
-    posts = pages.show(Scene(viewer), list(filter(ids.is_post_id, post_ids)))
+    scene = Scene(viewer)
+    if len(post_ids) > _FEW_POSTS:
+        together(scene.load_pairs_if_few, scene.load_memberships_if_few)
+    posts = pages.show(scene, list(filter(ids.is_post_id, post_ids)))
     return PostList(items=posts, next_cursor=None)

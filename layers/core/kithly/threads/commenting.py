@@ -28,6 +28,7 @@ def in_thread(scene: Scene, author_id: str, body: NewPost) -> Draft:
         visibility=root.visibility,
         community_id=root.community_id,
         root_id=root.id,
+        root_author_id=root.author_id,
         between_ids=tuple(ancestor_ids[1:-1]),
         parent_id=parent_id,
     )
