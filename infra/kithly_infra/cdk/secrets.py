@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from aws_cdk import aws_secretsmanager as secretsmanager
 
-from kithly import secret_settings
 from kithly.runtime.access import Grant
 from kithly.secret_settings import SERVICE_KEY, WEBHOOK_SECRET
 from kithly.settings import Settings
@@ -23,9 +22,7 @@ def secret_resources(
 
 
 def is_unset(grant: Grant, resources: Mapping[str, Resource]) -> bool:
-    """Whether the grant is for a secret setting that this deployment goes without."""
-    optional = (setting.grant for setting in secret_settings.ALL)
-    return grant in optional and grant.resource not in resources
+    return grant.optional and grant.resource not in resources
 
 
 def _resource(secret: secretsmanager.ISecret) -> Resource:

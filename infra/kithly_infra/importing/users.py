@@ -1,13 +1,10 @@
 """Finds or creates the user behind each label."""
 
-import re
-import secrets
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 from kithly import store
-from kithly.accounts import lookup, profiles
-from kithly.accounts.items import ExternalIdClaim, Profile, UsernameClaim
+from kithly.accounts import profiles, usernames
+from kithly.accounts.items import ExternalIdClaim, Profile
 from kithly.parallel import chunks
 from kithly_infra.cli.app import Steps
 
@@ -35,27 +32,8 @@ def _ensure_some(labels: Sequence[str]) -> tuple[dict[str, str], int]:
         unknown = [label for label in labels if ExternalIdClaim.key(label) not in claims]
         new = [
             profiles.new_profile(username, external_id=label)
-            for label, username in _free_usernames(unknown).items()
+            for label, username in usernames.free_for(unknown).items()
         ]
         if store.try_commit(*(write for profile in new for write in profiles.creation(profile))):
             living = (profile for profile in (*known, *new) if not profile.deleted)
             return {profile.external_id: profile.id for profile in living}, len(new)
-
-
-def _free_usernames(labels: Sequence[str]) -> dict[str, str]:
-    wanted = {label: _username_for(label) for label in labels}
-    taken = set(store.get_many(map(UsernameClaim.key, wanted.values())))
-    for label, username in wanted.items():
-        if UsernameClaim.key(username) in taken:
-            wanted[label] = f"{username[:23]}_{secrets.token_hex(3)}"
-        taken.add(UsernameClaim.key(username))
-    return wanted
-
-
-def _username_for(label: str) -> str:
-    if re.fullmatch(lookup.USERNAME_PATTERN, label) and label[0].isalpha():
-        return label
-    # A label may be an email, which must not be published.
-    local_part = unicodedata.normalize("NFKD", label.lstrip("@").partition("@")[0])
-    words = re.findall("[A-Za-z0-9]+", local_part.encode("ascii", "ignore").decode())
-    return "_".join(["user", *words])[:30]

@@ -11,7 +11,7 @@ from kithly import parallel
 from kithly.http import signing
 from kithly.runtime.function import Event, Function
 from kithly.runtime.router import Router
-from kithly.settings import resource_variable
+from kithly.settings import resource_variable, settings
 from kithly.store import cache as item_cache
 from kithly_functions import catalog
 from kithly_infra.local import cloud, events
@@ -24,6 +24,7 @@ from kithly_infra.local.pump import Pump
 from kithly_infra.local.services.dynamodb import DynamoDB
 from kithly_infra.local.services.s3 import S3
 from kithly_infra.local.services.secrets import Secrets
+from kithly_infra.local.services.ses import Ses
 from kithly_infra.local.services.sockets import ADDRESSES, Sockets
 from kithly_infra.local.services.sqs import Sqs
 from kithly_infra.local.table.storage import Edit, Storage
@@ -42,6 +43,7 @@ class Runtime:
         self.backlog = Backlog(self.journal)
         self.table = DynamoDB(Storage(self.journal.items(), self._record))
         self.s3 = S3(Files(self.journal, folder / "files" if folder else None))
+        self.ses = Ses()
         self.gateway = Gateway(self.functions)
         self.pump = Pump(self.backlog, self.functions, self.invoke)
         self.sockets = Sockets(self.functions, self.invoke)
@@ -51,6 +53,7 @@ class Runtime:
                 "apigatewaymanagementapi": self.sockets,
                 "dynamodb": self.table,
                 "s3": self.s3,
+                "sesv2": self.ses,
                 "sqs": Sqs(self.backlog),
                 "secretsmanager": Secrets(self.secrets),
             }
@@ -69,7 +72,7 @@ class Runtime:
         function, meter = self.functions[name], Meter(name)
 
         def run() -> Event:
-            cloud.running.set(cloud.Running(function.grants, meter))
+            cloud.running.set(cloud.Running(function.grants_under(settings()), meter))
             parallel.executor.set(meter)
             item_cache.entries.set(self._caches[name, container])
             return function(event)

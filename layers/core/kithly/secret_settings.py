@@ -25,7 +25,7 @@ class SecretSetting:
 
     @property
     def grant(self) -> Grant:
-        return read_secret(self.name)
+        return read_secret(self.name, optional=True)
 
     def value(self) -> str | None:
         """A replaced secret takes effect within five minutes."""

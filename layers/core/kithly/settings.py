@@ -93,6 +93,14 @@ class Settings(BaseModel):
     def allows_public_reads(self) -> bool:
         return self.sign_up == "open" if self.public_reads is None else self.public_reads
 
+    @property
+    def sender(self) -> tuple[str, str] | None:
+        """The name and the address in `email_from`."""
+        if self.email_from is None:
+            return None
+        name, _, address = self.email_from.removesuffix(">").rpartition("<")
+        return name.strip(' "'), address
+
     def as_environment(self) -> dict[str, str]:
         given: dict[str, Any] = self.model_dump(exclude_unset=True, exclude_none=True)
         return {

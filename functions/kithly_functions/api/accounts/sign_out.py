@@ -1,6 +1,5 @@
 from kithly.accounts import sessions
 from kithly.accounts.items import Session
-from kithly.http import gate
 from kithly.http.endpoint import endpoint
 from kithly.http.request import Request
 
@@ -9,7 +8,6 @@ from kithly.http.request import Request
 def handler(request: Request) -> None:
     """Sign out
 
-    Both of this session's tokens stop working at once.
+    Both of this session's tokens stop working at once, as does an OIDC token.
     """
-    gate.forget_expired_sessions(request.standing)
-    sessions.end(request.session)
+    sessions.sign_out(request.session, request.standing)

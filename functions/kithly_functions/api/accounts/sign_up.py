@@ -1,5 +1,5 @@
 from kithly.accounts import fields, profiles, signing_in
-from kithly.accounts.items import EmailClaim, Password, Profile, Session, UsernameClaim
+from kithly.accounts.items import Code, EmailClaim, Password, Profile, Session, UsernameClaim
 from kithly.accounts.views import SessionView
 from kithly.http.endpoint import Auth, endpoint
 from kithly.http.gate import Limit
@@ -19,12 +19,13 @@ class SignUp(Body):
     auth=Auth.IGNORED,
     limit=Limit.SIGN_INS,
     refuses=[403, 409],
-    writes=[Profile, UsernameClaim, EmailClaim, Password, Session],
+    writes=[Profile, UsernameClaim, EmailClaim, Password, Session, Code],
 )
 def handler(request: Request, body: SignUp) -> SessionView:
     """Sign up
 
-    The username and the email are unique, whatever their letter case.
+    The username and the email are unique, whatever their letter case. A code to confirm the email
+    is mailed to it.
     """
     profile = profiles.new_profile(body.username, email=body.email, display_name=body.display_name)
     return signing_in.sign_up(request, profile, body.password)

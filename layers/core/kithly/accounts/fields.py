@@ -20,5 +20,6 @@ TypedPassword = Annotated[
     AfterValidator(lambda password: unicodedata.normalize("NFC", password)),
 ]
 NewPassword = Annotated[TypedPassword, Field(min_length=8, examples=["correct horse battery"])]
+TypedCode = Annotated[str, Field(max_length=32, examples=["40718265"])]
 DisplayName = Annotated[str, text.line(50), Field(description="Up to 50 characters.")]
 Bio = Annotated[str, text.paragraphs(160), Field(description="Up to 160 characters.")]

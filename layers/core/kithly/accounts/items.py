@@ -17,6 +17,7 @@ class Profile(Counted):
     display_name = UnicodeAttribute(null=True)
     bio = UnicodeAttribute(default="")
     email = UnicodeAttribute(null=True)
+    email_confirmed = flag()
     external_id = UnicodeAttribute(null=True)
     created_at = Integer()
     private = flag()
@@ -90,6 +91,34 @@ class Password(Item):
     @classmethod
     def key(cls, user_id: str) -> Key[Self]:
         return cls.at(user_id)
+
+
+class Code(Item):
+    """A one-time code. Its digits are worked out from `seed` and the deployment's secret."""
+
+    PARTITION, KIND = "AUTH", "CODE"
+
+    seed = UnicodeAttribute()
+    email = UnicodeAttribute(null=True)
+    """The address to be confirmed."""
+    issued_at = Integer()
+    predecessors = count()
+    """How many codes came before it, each replaced before it had expired."""
+    guesses = count()
+    mailed = flag()
+    spent = flag()
+
+    @classmethod
+    def for_confirming(cls, user_id: str) -> Key[Self]:
+        return cls.at(user_id, "email")
+
+    @classmethod
+    def for_resetting(cls, email: str) -> Key[Self]:
+        return cls.at(EmailClaim.key(email).owner, "reset")
+
+    @property
+    def is_reset(self) -> bool:
+        return self.key_name == "reset"
 
 
 class Session(Item):

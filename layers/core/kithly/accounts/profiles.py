@@ -15,6 +15,12 @@ _CLAIMED: dict[type[Claim], str] = {
 }
 
 
+class Taken(problems.Problem):
+    def __init__(self, field: str) -> None:
+        super().__init__(409, f"{field}_taken", f"That {field.replace('_', ' ')} is taken.")
+        self.field = field
+
+
 def new_profile(username: str, **fields: Any) -> Profile:
     return Profile.key(ids.new_id()).new(username=username, created_at=clock.now(), **fields)
 
@@ -41,9 +47,7 @@ def commit_claims(writes: Sequence[Write[Item]]) -> None:
         model = writes[failure.positions[0]].key.model
         if not issubclass(model, Claim):
             raise
-        field = _CLAIMED[model]
-        detail = f"That {field.replace('_', ' ')} is taken."
-        raise problems.conflict(f"{field}_taken", detail) from None
+        raise Taken(_CLAIMED[model]) from None
 
 
 def current(user_id: str) -> Profile:
@@ -53,18 +57,28 @@ def current(user_id: str) -> Profile:
     return profile
 
 
-def change(user_id: str, changes: Mapping[str, Any]) -> Profile:
-    """Sets the given attributes; None removes one. A username given up is free again."""
+def change(
+    user_id: str, changes: Mapping[str, Any], alongside: Sequence[Write[Item]] = ()
+) -> Profile:
+    """Sets the given attributes; None removes one. A name or address given up is free again."""
     profile = current(user_id)
     if not changes:
         return profile
     actions = [getattr(Profile, name).set(value) for name, value in changes.items()]
-    as_read = (Profile.username == profile.username) & store.unset(Profile.deleted)
-    writes: list[Write[Item]] = [store.update(profile.own_key, *actions, when=as_read)]
-    old_name = UsernameClaim.key(profile.username)
-    if (new_name := UsernameClaim.key(changes.get("username", profile.username))) != old_name:
-        writes = [claim(new_name, user_id), store.delete(old_name), *writes]
-    commit_claims(writes)
+    as_read, moves = store.unset(Profile.deleted), []
+    for model, field in _CLAIMED.items():
+        if field in changes:
+            as_read &= store.equal(getattr(Profile, field), getattr(profile, field))
+            moves += _move(model, getattr(profile, field), changes[field], user_id)
+    update = store.update(profile.own_key, *actions, when=store.present() & as_read)
+    commit_claims([*moves, update, *alongside])
     for name, value in changes.items():
         setattr(profile, name, value)
     return profile
+
+
+def _move(model: type[Claim], old: str | None, new: str | None, user_id: str) -> list[Write[Item]]:
+    if old and new and model.key(old) == model.key(new):
+        return []
+    taking = [claim(model.key(new), user_id)] if new else []
+    return [*taking, store.delete(model.key(old))] if old else taking

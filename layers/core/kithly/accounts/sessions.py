@@ -3,15 +3,17 @@
 from dataclasses import replace
 
 from kithly import clock, ids, store
-from kithly.accounts import views
+from kithly.accounts import profiles, views
 from kithly.accounts.items import Profile, Session
 from kithly.http import gate, problems, tokens
 from kithly.http.items import Gate, Revocation
 from kithly.http.tokens import Claims, Kind
+from kithly.parallel import together
 from kithly.runtime import sockets
 from kithly.store import Item, Write
 
 _RETRY_WINDOW = 30 * clock.SECOND
+_MAX_ENDED_OIDC_TOKENS = 50
 
 
 def begin(user_id: str, epoch: int) -> tuple[Claims, Write[Item]]:
@@ -19,6 +21,20 @@ def begin(user_id: str, epoch: int) -> tuple[Claims, Write[Item]]:
     claims = Claims(user_id, ids.new_id(), epoch)
     expires_at = clock.ttl_after(Kind.REFRESH.value)
     return claims, store.put(Session.key(user_id, claims.session_id).new(expires_at=expires_at))
+
+
+def start_for(user_id: str) -> views.SessionView:
+    """On the word of the service key."""
+    profile, standing = together(lambda: profiles.current(user_id), lambda: standing_of(user_id))
+    if profile.suspended:
+        raise suspended()
+    claims, session = begin(user_id, standing.epoch)
+    store.commit(session)
+    return view(profile, claims)
+
+
+def suspended() -> problems.Problem:
+    return problems.forbidden("suspended", "This account is suspended.")
 
 
 def view(profile: Profile, claims: Claims) -> views.SessionView:
@@ -50,6 +66,15 @@ def rotate(claims: Claims) -> Claims:
     raise problems.unauthorized("session_ended", "This session has ended. Sign in again.")
 
 
+def sign_out(claims: Claims, standing: Gate) -> None:
+    gate.forget_expired_sessions(standing)
+    # No limit of ours bounds how many tokens another issuer gives, and the gate must stay small.
+    if claims.is_oidc and len(standing.ended_sessions) >= _MAX_ENDED_OIDC_TOKENS:
+        store.commit(*end_all(standing)[1])
+    else:
+        end(claims)
+
+
 def end(claims: Claims) -> None:
     store.commit(
         gate.end_session(claims),
@@ -58,11 +83,13 @@ def end(claims: Claims) -> None:
     )
 
 
-def end_all(standing: Gate) -> tuple[int, Write[Item]]:
-    """The next epoch, and the write that begins it, ending every token issued so far."""
+def end_all(standing: Gate) -> tuple[int, list[Write[Item]]]:
+    """The next epoch, and the writes that begin it, ending every token issued so far."""
     epoch = standing.epoch + 1
     as_read = store.equal(Gate.epoch, standing.epoch)
-    return epoch, store.update(standing.own_key, Gate.epoch.set(epoch), when=as_read)
+    actions = Gate.epoch.set(epoch), Gate.epoch_began_at.set(clock.now())
+    begin_epoch = store.update(standing.own_key, *actions, when=as_read)
+    return epoch, [begin_epoch, _revocation(standing.key_owner, f"before-{epoch}")]
 
 
 def standing_of(user_id: str) -> Gate:

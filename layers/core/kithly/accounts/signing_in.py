@@ -1,8 +1,8 @@
 """Signing up and in with a password, and changing it."""
 
 from kithly import store
-from kithly.accounts import lookup, passwords, profiles, sessions
-from kithly.accounts.items import EmailClaim, Password, Profile
+from kithly.accounts import codes, lookup, passwords, profiles, sessions
+from kithly.accounts.items import Code, EmailClaim, Password, Profile
 from kithly.accounts.views import SessionView
 from kithly.http import problems
 from kithly.http.request import Request
@@ -16,7 +16,10 @@ def sign_up(request: Request, profile: Profile, password: str) -> SessionView:
     request.wait_for_gate()  # Hashing is dear, so the limit comes first.
     claims, session = sessions.begin(profile.id, epoch=0)
     stored = store.put(passwords.hashed(profile.id, password))
-    profiles.commit_claims([*profiles.creation(profile), stored, session])
+    writes = [*profiles.creation(profile), stored, session]
+    if settings().email_from:
+        writes.append(store.put(codes.new(Code.for_confirming(profile.id), profile.email)))
+    profiles.commit_claims(writes)
     return sessions.view(profile, claims)
 
 
@@ -33,7 +36,7 @@ def sign_in(request: Request, login: str, password: str) -> SessionView:
     if not passwords.matches(stored, password) or not stored or not profile or profile.deleted:
         raise wrong
     if profile.suspended:
-        raise problems.forbidden("suspended", "This account is suspended.")
+        raise sessions.suspended()
     claims, session = sessions.begin(user_id, standing.epoch)
     if not store.try_commit(session, store.check(stored.own_key, Password.hash == stored.hash)):
         raise wrong
@@ -46,7 +49,7 @@ def change_password(request: Request, current: str, new: str) -> SessionView:
     claims, session = sessions.begin(request.user_id, epoch)
     replacement = store.put(passwords.hashed(request.user_id, new), Password.hash == stored.hash)
     profile = profiles.current(request.user_id)
-    store.commit(replacement, end_others, session)
+    store.commit(replacement, *end_others, session)
     return sessions.view(profile, claims)
 
 

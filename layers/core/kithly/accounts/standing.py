@@ -2,7 +2,7 @@
 
 from pynamodb.expressions.condition import size
 
-from kithly import store
+from kithly import clock, store
 from kithly.accounts import profiles
 from kithly.accounts.items import Admins, Profile
 from kithly.http import problems
@@ -52,5 +52,5 @@ def _on_profile(profile: Profile, admin: bool, suspended: bool) -> Write[Item]:
 def _on_gate(user_id: str, admin: bool, suspended: bool) -> Write[Item]:
     actions: list[store.Action] = [Gate.admin.set(admin), Gate.barred.set(suspended)]
     if suspended:  # Or lifting the suspension would revive the old tokens.
-        actions.append(Gate.epoch.add(1))
+        actions += [Gate.epoch.add(1), Gate.epoch_began_at.set(clock.now())]
     return store.update(Gate.key(user_id), *actions, when=None)

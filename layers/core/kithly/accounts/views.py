@@ -37,6 +37,7 @@ class Account(User):
     """A user as they see themselves, and as admins see them."""
 
     email: str | None
+    email_confirmed: bool
     external_id: str | None
     suspended: bool
 
@@ -78,6 +79,7 @@ def account(profile: Profile) -> Account:
     return Account(
         **dict(user(profile)),
         email=profile.email,
+        email_confirmed=profile.email_confirmed,
         external_id=profile.external_id,
         suspended=profile.suspended,
     )

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from kithly import clock, store
-from kithly.http import problems, signing, tokens
+from kithly.http import callers, problems, signing
 from kithly.http.gate import Limit
 from kithly.http.inputs import Inputs
 from kithly.http.items import Gate
@@ -17,7 +17,8 @@ from kithly.logs import logger
 from kithly.runtime.access import Grant, queue_grants, read_secret, table_grants
 from kithly.runtime.function import Event, Function
 from kithly.runtime.messages import Message
-from kithly.settings import settings
+from kithly.secret_settings import SERVICE_KEY
+from kithly.settings import Settings, settings
 
 DEFAULT_ROUTE = "$default"
 
@@ -32,6 +33,8 @@ class Auth(Enum):
     """Open to the signed-out, where public reads are allowed."""
     USER = auto()
     ADMIN = auto()
+    SERVICE = auto()
+    """The service key alone."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,15 @@ class Endpoint(Function):
         self.run = run
         self.inputs = Inputs(run)
 
+    def grants_under(self, given: Settings) -> tuple[Grant, ...]:
+        return (*self.grants, callers.FIRST_USE_GRANT) if self._takes_oidc(given) else self.grants
+
+    def layers_under(self, given: Settings) -> tuple[str, ...]:
+        return (*self.layers, callers.OIDC_LAYER) if self._takes_oidc(given) else self.layers
+
+    def _takes_oidc(self, given: Settings) -> bool:
+        return given.oidc_issuer is not None and self.declared.auth is not Auth.IGNORED
+
     def handle(self, event: Event) -> Event:
         request = Request(event)
         try:
@@ -99,6 +111,8 @@ class Endpoint(Function):
         try:
             if self.declared.auth is Auth.ADMIN and not request.viewer.is_admin():
                 raise problems.forbidden("admins_only", "Only admins may do this.")
+            if self.declared.auth is Auth.SERVICE and not request.is_service:
+                raise problems.forbidden("service_only", "Only the service key may do this.")
             result: BaseModel | Document | None = self.run(**self.inputs.read(request))
             return result
         finally:
@@ -109,7 +123,7 @@ class Endpoint(Function):
         if auth is Auth.IGNORED:
             return
         if "authorization" in request.headers:
-            request.claims = tokens.from_header(request.headers["authorization"])
+            callers.identify(request)
         elif auth is not Auth.OPTIONAL or not settings().allows_public_reads:
             raise problems.unauthorized("not_signed_in", "Sign in to do this.")
 
@@ -136,6 +150,8 @@ def endpoint(
     if limit:
         grants += [*table_grants(reads, [Gate, *writes]), read_secret(signing.SECRET_NAME)]
         refuses = (*refuses, 429, 503)
+    if auth is not Auth.IGNORED:
+        grants.append(SERVICE_KEY.grant)
     if limit == "by method":
         limit = Limit.READS if method == "GET" else Limit.WRITES
     declared = Declaration(

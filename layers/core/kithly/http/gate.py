@@ -13,6 +13,9 @@ from kithly.http.tokens import Claims, Kind
 from kithly.settings import settings
 from kithly.store import calls
 
+SERVICE = "service:key"
+"""The caller that holds the service key."""
+
 _SWEEP_AT = 24
 """Old counts are removed by a second write, once this many have gathered."""
 
@@ -21,6 +24,7 @@ class Limit(StrEnum):
     READS = "reads"
     WRITES = "writes"
     SIGN_INS = "sign_ins"
+    SERVICE_CALLS = "service_calls"
 
     @property
     def per_minute(self) -> int:
@@ -84,11 +88,16 @@ def count_request(caller: str, limit: Limit) -> Passage:
 
 def has_ended(gate: Gate, claims: Claims) -> bool:
     signed_out = any(each.endswith(f":{claims.session_id}") for each in gate.ended_sessions)
-    return gate.barred or claims.epoch < gate.epoch or signed_out
+    if claims.is_oidc:
+        outdated = claims.oidc_issued_at < gate.epoch_began_at
+    else:
+        outdated = claims.epoch < gate.epoch
+    return gate.barred or outdated or signed_out
 
 
 def end_session(claims: Claims) -> store.Write[Gate]:
-    ended = f"{clock.now() + Kind.ACCESS.value + clock.MINUTE}:{claims.session_id}"
+    expires_at = claims.oidc_expires_at or clock.now() + Kind.ACCESS.value
+    ended = f"{expires_at + clock.MINUTE}:{claims.session_id}"
     return store.update(Gate.key(claims.user_id), Gate.ended_sessions.add({ended}), when=None)
 
 

@@ -5,7 +5,7 @@ from typing import Self
 from pynamodb.attributes import UnicodeAttribute
 
 from kithly.store import Item, Key
-from kithly.store.attributes import count, flag, string_set
+from kithly.store.attributes import Integer, count, flag, string_set
 
 
 class Gate(Item):
@@ -15,6 +15,8 @@ class Gate(Item):
 
     epoch = count()
     """Tokens from an earlier epoch have ended."""
+    epoch_began_at = Integer(default=0)
+    """OIDC tokens issued before this have ended."""
     ended_sessions = string_set()
     """`<when its last access token expires>:<session id>`"""
     barred = flag()

@@ -202,7 +202,7 @@ def _error_statuses(endpoint: Endpoint, parameters: list[Json]) -> list[int]:
     declared, takes_body = endpoint.declared, endpoint.inputs.body is not None
     implied = {
         401: declared.auth is not Auth.IGNORED,
-        403: declared.auth is Auth.ADMIN,
+        403: declared.auth not in (Auth.IGNORED, Auth.OPTIONAL),
         404: "{" in declared.path,
         413: takes_body,
         422: takes_body or bool(parameters),

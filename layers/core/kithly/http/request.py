@@ -18,7 +18,7 @@ MAX_BODY_BYTES = 1024 * 1024
 
 @dataclass(frozen=True)
 class Viewer:
-    """Whose eyes a read is made with. `id` is None when signed out."""
+    """Whose eyes a read is made with. `id` is None when signed out, or with the service key."""
 
     id: str | None
     is_admin: Callable[[], bool] = lambda: False
@@ -36,11 +36,16 @@ class Request:
         self.headers: dict[str, str] = event.get("headers") or {}
         self.query: dict[str, str] = event.get("queryStringParameters") or {}
         self.claims: Claims | None = None
+        self.is_service = False
+        """Whether the caller holds the service key: an admin, but no user."""
         self.response_headers: dict[str, str] = {}
         self._passage: Callable[[], Passage] | None = None
 
     @property
     def session(self) -> Claims:
+        if self.is_service:
+            detail = "The service key is not a user. Get a token from POST /v1/users/{user}/tokens."
+            raise problems.forbidden("user_required", detail)
         if self.claims is None:
             raise problems.unauthorized("not_signed_in", "Sign in to do this.")
         return self.claims
@@ -51,6 +56,8 @@ class Request:
 
     @property
     def viewer(self) -> Viewer:
+        if self.is_service:
+            return Viewer(None, lambda: True)
         return Viewer(self.user_id, lambda: self.standing.admin) if self.claims else Viewer(None)
 
     @property
@@ -81,6 +88,8 @@ class Request:
         """Starts the gate's write. One read may run beside it; all else waits for its answer."""
         source_ip = self.event["requestContext"]["http"]["sourceIp"]
         caller = self.claims.user_id if self.claims else gate.address(source_ip)
+        if self.is_service:
+            caller, limit = gate.SERVICE, Limit.SERVICE_CALLS
         self._passage = parallel.start(lambda: self._pass(caller, limit, self.claims))
         calls.admission.set(self._passage)
 

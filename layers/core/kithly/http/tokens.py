@@ -1,5 +1,7 @@
 """Access and refresh tokens: JWTs, each kind under a key of its own."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum
 
@@ -8,7 +10,7 @@ import jwt
 from kithly import clock
 from kithly.http import problems, signing
 
-_ALGORITHM = "HS256"
+ALGORITHM = "HS256"
 
 
 class Kind(Enum):
@@ -24,6 +26,13 @@ class Claims:
     session_id: str
     epoch: int
     rotation: int = 0
+    oidc_issued_at: int = 0
+    """An OIDC token is a session to itself, and has times in place of an epoch."""
+    oidc_expires_at: int | None = None
+
+    @property
+    def is_oidc(self) -> bool:
+        return self.oidc_expires_at is not None
 
 
 def issue(kind: Kind, claims: Claims) -> str:
@@ -34,25 +43,35 @@ def issue(kind: Kind, claims: Claims) -> str:
         "rotation": claims.rotation,
         "exp": clock.ttl_after(kind.value),
     }
-    return jwt.encode(payload, _key(kind), _ALGORITHM)
+    return jwt.encode(payload, _key(kind), ALGORITHM)
 
 
 def verify(kind: Kind, token: str) -> Claims:
-    try:
-        payload = jwt.decode(token, _key(kind), [_ALGORITHM], options={"require": ["exp"]})
-    except jwt.ExpiredSignatureError:
-        raise problems.unauthorized("token_expired", "The token has expired.") from None
-    except jwt.InvalidTokenError:
-        raise problems.unauthorized("token_invalid", "The token is not valid.") from None
+    with refusing_bad_tokens():
+        payload = jwt.decode(token, _key(kind), [ALGORITHM], options={"require": ["exp"]})
     return Claims(payload["sub"], payload["sid"], payload["epoch"], payload["rotation"])
 
 
-def from_header(authorization: str) -> Claims:
-    scheme, _, token = authorization.strip().partition(" ")
-    if scheme.lower() != "bearer":
-        raise problems.unauthorized("token_invalid", "Send `Authorization: Bearer <token>`.")
-    return verify(Kind.ACCESS, token.strip())
+def algorithm_of(token: str) -> str | None:
+    """What the token says that it is signed with; None if it is no JWT."""
+    try:
+        return str(jwt.get_unverified_header(token).get("alg"))
+    except jwt.InvalidTokenError:
+        return None
+
+
+@contextmanager
+def refusing_bad_tokens() -> Iterator[None]:
+    try:
+        yield
+    except jwt.ExpiredSignatureError:
+        raise problems.unauthorized("token_expired", "The token has expired.") from None
+    except (jwt.InvalidAudienceError, jwt.InvalidIssuerError, jwt.MissingRequiredClaimError) as why:
+        # The signature was good, so this tells nothing to a forger.
+        raise problems.unauthorized("token_invalid", f"The token is not valid: {why}.") from None
+    except jwt.PyJWTError:
+        raise problems.unauthorized("token_invalid", "The token is not valid.") from None
 
 
 def _key(kind: Kind) -> jwt.Key:
-    return jwt.Key.from_secret(signing.key_for(kind.name), _ALGORITHM)
+    return jwt.Key.from_secret(signing.key_for(kind.name), ALGORITHM)

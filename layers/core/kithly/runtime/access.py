@@ -22,6 +22,8 @@ class Grant:
     """Prefixes of the partition keys or object keys allowed. Empty allows all."""
     outside: tuple[str, ...] = ()
     """Prefixes of the partition keys refused."""
+    optional: bool = False
+    """A deployment may go without the resource, and the grant then gives nothing."""
 
     def allows(self, action: str, resource: str, key: str) -> bool:
         return (
@@ -32,8 +34,11 @@ class Grant:
         )
 
 
-def read_secret(name: str) -> Grant:
-    return Grant(("secretsmanager:GetSecretValue",), f"secret-{name}")
+SEND_MAIL = Grant(("ses:SendEmail",), "mail", optional=True)
+
+
+def read_secret(name: str, *, optional: bool = False) -> Grant:
+    return Grant(("secretsmanager:GetSecretValue",), f"secret-{name}", optional=optional)
 
 
 def send_to(queue: Queue) -> Grant:

@@ -5,6 +5,7 @@ from contextvars import copy_context
 from typing import Any
 
 from kithly.runtime.access import Grant
+from kithly.settings import Settings
 from kithly.store import calls
 
 Event = dict[str, Any]
@@ -27,6 +28,13 @@ class Function:
         self.timeout_seconds = timeout_seconds
         self.memory_mb = memory_mb
         self.layers = tuple(layers)
+
+    def grants_under(self, given: Settings) -> tuple[Grant, ...]:
+        """What was declared, and whatever these settings add."""
+        return self.grants
+
+    def layers_under(self, given: Settings) -> tuple[str, ...]:
+        return self.layers
 
     def __call__(self, event: Event, context: object = None) -> Event:
         # A context of its own, so that nothing set by one invocation reaches the next.

@@ -1,0 +1,20 @@
+from kithly.accounts import emails, fields, views
+from kithly.accounts.items import Code, EmailClaim, Profile
+from kithly.http.endpoint import endpoint
+from kithly.http.request import Request
+from kithly.http.schema import Body
+
+
+class EmailConfirmation(Body):
+    code: fields.TypedCode
+
+
+@endpoint(
+    "POST /v1/me/email/confirm", status=200, refuses=[409], writes=[Code, Profile, EmailClaim]
+)
+def handler(request: Request, body: EmailConfirmation) -> views.Account:
+    """Confirm your email
+
+    Takes the code that was mailed when you signed up, or asked to change your address.
+    """
+    return views.account(emails.confirm(request.user_id, body.code))
