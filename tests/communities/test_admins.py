@@ -1,12 +1,13 @@
-import pytest
+from contextlib import nullcontext
 
+import pytest
+from typer.testing import CliRunner
+
+from kithly_infra.cli import target
+from kithly_infra.cli.main import app
 from tests.communities.garden import GARDEN, admin, found, give, moderate, submit
 from tests.harness.client import Client
 from tests.harness.faults import matching, meanwhile
-from contextlib import nullcontext
-from typer.testing import CliRunner
-from kithly_infra.cli import target
-from kithly_infra.cli.main import app
 from tests.harness.world import PASSWORD
 
 SERVICE_KEY = "a service key that is long enough to be one"
@@ -70,7 +71,9 @@ def test_the_last_admin_who_can_sign_in_stays(world, change):
 def test_of_two_admins_who_demote_each_other_at_once_one_stays(world):
     root, other = admin(world), admin(world, "other")
 
-    with meanwhile(world, matching("Transact"), lambda: other.patch("/v1/users/@root", role="user")):
+    with meanwhile(
+        world, matching("Transact"), lambda: other.patch("/v1/users/@root", role="user")
+    ):
         refused = root.attempt("PATCH", "/v1/users/@other", {"role": "user"})
 
     assert refused.problem == (409, "last_admin")
@@ -92,7 +95,10 @@ def test_the_service_key_moderates_with_no_account_of_its_own(world, ada, ben):
     service.patch("/v1/users/@ben", suspended=True)
 
     log = service.walk(f"{GARDEN}/log")
-    assert [(each["action"], each["moderator"]) for each in log] == [("ban", None), ("remove", None)]
+    assert [(each["action"], each["moderator"]) for each in log] == [
+        ("ban", None),
+        ("remove", None),
+    ]
     assert service.attempt("POST", "/v1/communities", {"name": "shed"}).status == 403
     service.delete(GARDEN)
 

@@ -41,7 +41,7 @@ def test_a_retried_creation_returns_the_first_community(ada):
 
 
 @pytest.mark.parametrize(
-    "field, value",
+    ("field", "value"),
     [("name", "ab"), ("name", "g\u0430rden"), ("description", "x" * 501), ("rules", "x" * 5001)],
     ids=["short", "look-alike", "description", "rules"],
 )
@@ -140,7 +140,10 @@ def test_search_finds_names_by_their_start_in_any_case(world, ada):
         found(ada, name=name, private=name == "Gardens")
     world.settle()
 
-    assert names(world.visitor, "/v1/search/communities", q="gARd", limit=1) == ["GARDEN", "Gardens"]
+    assert names(world.visitor, "/v1/search/communities", q="gARd", limit=1) == [
+        "GARDEN",
+        "Gardens",
+    ]
 
 
 def test_deleting_hides_everything_at_once_and_frees_the_name(world, ada, ben):

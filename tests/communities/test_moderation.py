@@ -32,7 +32,9 @@ def test_moderators_act_only_in_their_community_and_admins_anywhere(world, ada, 
     root = admin(world)
 
     for post_id in (submit(ben, name="kitchen"), ben.publish()):
-        assert ada.attempt("PATCH", f"/v1/posts/{post_id}/moderation", {"removed": True}).status == 403
+        assert (
+            ada.attempt("PATCH", f"/v1/posts/{post_id}/moderation", {"removed": True}).status == 403
+        )
         moderate(root, post_id, removed=True)
         world.wait(2)
         assert ada.attempt("GET", f"/v1/posts/{post_id}").status == 404
@@ -70,7 +72,9 @@ def test_only_a_community_post_can_be_pinned(world, ada):
     root = admin(world)
 
     for post_id in (ada.publish(), ada.publish(parent_id=submit(ada))):
-        assert root.attempt("PATCH", f"/v1/posts/{post_id}/moderation", {"pinned": True}).status == 422
+        assert (
+            root.attempt("PATCH", f"/v1/posts/{post_id}/moderation", {"pinned": True}).status == 422
+        )
 
 
 def test_the_log_has_each_act_once_newest_first(world, ada, ben, cleo):
@@ -158,7 +162,7 @@ def test_a_report_keeps_no_copy_of_a_deleted_post(world, ada, ben):
 
 
 @pytest.mark.parametrize(
-    "body, status",
+    ("body", "status"),
     [
         ({}, 422),
         ({"user_id": "@ben", "post_id": "0" * 32}, 422),

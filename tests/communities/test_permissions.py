@@ -86,7 +86,12 @@ def staged(world, owner):
     author, plain, deputy, partner = (world.user(n) for n in ("author", "plain", "deputy", "pal"))
     for user in (author, plain, deputy, partner):
         join(user)
-    for user, role in {author: "member", plain: "member", deputy: "moderator", partner: "owner"}.items():
+    for user, role in {
+        author: "member",
+        plain: "member",
+        deputy: "moderator",
+        partner: "owner",
+    }.items():
         give(owner, user, role)
     join(world.user("asking"))
     give(owner, world.user("barred"), "banned")

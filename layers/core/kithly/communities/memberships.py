@@ -11,7 +11,7 @@ from kithly.http import problems
 from kithly.http.request import Request
 from kithly.parallel import together
 from kithly.scene import Scene
-from kithly.store import Item, Key, Write
+from kithly.store import Item, Key, Write, races
 
 MAX_COMMUNITIES = 500
 MAX_OWNERS = 20
@@ -30,6 +30,7 @@ def join(request: Request, community_id: str) -> Standing:
     return Standing(role=membership.role)
 
 
+@races.retried
 def leave(user_id: str, community_id: str) -> None:
     """Also withdraws a request. A ban stays."""
     key = Membership.key(user_id, community_id)
@@ -50,7 +51,10 @@ def require_room(scene: Scene, user_id: str) -> None:
 def change_role(
     key: Key[Membership], before: Membership | None, role: Role | None, *also: Write[Item]
 ) -> None:
-    """Moves a membership from how it was read to `role`, which differs. None ends it."""
+    """Moves a membership from how it was read to `role`, which differs. None ends it.
+
+    Raises ConditionFailed where it is no longer as read.
+    """
     was = before.role if before else None
     as_read = store.equal(Membership.role, was)
     since = before.since if before and was in MEMBERS and role in MEMBERS else clock.now()
@@ -62,12 +66,9 @@ def change_role(
     try:
         store.commit(*writes, *also)
     except store.ConditionFailed as failure:
-        if 0 not in failure.positions:
-            raise _too_many_owners() if role == "owner" else _last_owner() from None
-        # Losing a race to the same change is success.
-        current = store.get(key)
-        if (current.role if current else None) != role:
+        if 0 in failure.positions:
             raise
+        raise _too_many_owners() if role == "owner" else _last_owner() from None
 
 
 def _enrol(key: Key[Membership], role: Role) -> Write[Membership]:

@@ -13,7 +13,7 @@ from kithly.posts import pages
 from kithly.posts.items import Post
 from kithly.posts.views import PostView, render
 from kithly.scene import Scene
-from kithly.store import Item, Write
+from kithly.store import Item, Write, races
 
 MAX_PINNED = 5
 
@@ -33,14 +33,8 @@ class Moderation(Body):
     pinned: bool = unchanged()
 
 
+@races.retried
 def moderate(viewer: Viewer, post_id: str, body: Moderation) -> PostView:
-    try:
-        return _moderate(viewer, post_id, body)
-    except store.ConditionFailed:  # Moderators often reach the same post together.
-        return _moderate(viewer, post_id, body)
-
-
-def _moderate(viewer: Viewer, post_id: str, body: Moderation) -> PostView:
     scene = Scene(viewer, fresh=True)
     post = pages.visible_post(scene, post_id, whole_text=True)
     lookup.require_moderator(scene, post.community_id)

@@ -9,7 +9,7 @@ from kithly.communities.views import Standing
 from kithly.http import problems
 from kithly.http.request import Viewer
 from kithly.scene import Scene
-from kithly.store import Key
+from kithly.store import Key, races
 
 GivenRole = Literal["member", "moderator", "owner", "banned"]
 
@@ -22,6 +22,7 @@ _GIVING: dict[GivenRole, LoggedAction] = {
 _ENDING: dict[str, LoggedAction] = {"requested": "decline", "banned": "unban"}
 
 
+@races.retried
 def give_role(viewer: Viewer, community_id: str, user_id: str, role: GivenRole) -> Standing:
     scene, key, before = _load(viewer, community_id, user_id)
     was = before.role if before else None
@@ -43,6 +44,7 @@ def give_role(viewer: Viewer, community_id: str, user_id: str, role: GivenRole) 
     return Standing(role=role)
 
 
+@races.retried
 def end_role(viewer: Viewer, community_id: str, user_id: str) -> None:
     """Declines a request, expels a member or lifts a ban."""
     scene, key, before = _load(viewer, community_id, user_id)
