@@ -3,12 +3,12 @@
 import random
 import time
 from collections import Counter, defaultdict
+from functools import cache
 from statistics import mean
-
-import pytest
 
 from kithly import clock
 from kithly.accounts.items import Profile
+from kithly.communities import kinship
 from kithly.communities.items import About, Community, Member, Membership
 from kithly.communities.messages import CommunityResized, FindKin
 from kithly.runtime.messages import send
@@ -40,20 +40,25 @@ def items(joined, sizes):
     for user_id, theirs in joined.items():
         yield Profile.key(user_id).new(username=user_id, created_at=now)
         for age, community_id in enumerate(theirs):
-            yield (fact := Membership.key(user_id, community_id).new(role="member", since=now - age))
+            yield (
+                fact := Membership.key(user_id, community_id).new(role="member", since=now - age)
+            )
             yield from (key.new(role="member") for key in Member.keys_for(fact))
 
 
-@pytest.mark.parametrize("seed", [1])
-def test_suggestions_find_a_hidden_membership_twice_as_often_as_popularity(world, seed):
-    chance = random.Random(seed)
+def test_suggestions_find_a_hidden_membership_twice_as_often_as_popularity(world, monkeypatch):
+    chance = random.Random(1)
     joined = read_memberships(chance)
     sample = chance.sample([user for user, theirs in joined.items() if len(theirs) > 1], PEOPLE)
     hidden = {user_id: joined[user_id].pop() for user_id in sample}
     sizes = Counter(community_id for theirs in joined.values() for community_id in theirs)
     world.runtime.table.storage.load(item.to_wire() for item in items(joined, sizes))
-    send(kind(community_id=each) for kind in (CommunityResized, FindKin) for each in sizes)
-    with world.metered() as work:
+    send([FindKin(community_id=max(sizes, key=sizes.get))])
+    with world.metered() as largest:
+        world.settle()
+    with monkeypatch.context() as patch:  # Nothing changes meanwhile, and this saves minutes.
+        patch.setattr(kinship, "memberships_of", cache(kinship.memberships_of))
+        send(kind(community_id=each) for kind in (CommunityResized, FindKin) for each in sizes)
         world.settle()
 
     found, popular, usages, began = 0, 0, [], time.process_time()
@@ -66,13 +71,12 @@ def test_suggestions_find_a_hidden_membership_twice_as_often_as_popularity(world
     for user_id, wanted in hidden.items():
         popular += wanted in [c for c, _ in sizes.most_common() if c not in joined[user_id]][:TOP]
 
-    finding = [usage.read_units for usage in work if "bulk" in usage.function]
     print(
         f"\nin the top {TOP}: suggested {found / PEOPLE:.1%}, popular {popular / PEOPLE:.1%}"
         f"\na request: {max(usage.round_trips for usage in usages)} round trips,"
         f" {mean(usage.read_units for usage in usages):.0f} read units"
         f" (at most {max(usage.read_units for usage in usages):.0f}),"
         f" {1000 * seconds / PEOPLE:.0f} ms of CPU with the store"
-        f"\nfinding kin: {mean(finding):.0f} read units (at most {max(finding):.0f})"
+        f"\nthe largest community's kin: {largest[0].read_units:.0f} read units"
     )
     assert found >= 2 * popular

@@ -12,33 +12,29 @@ PAGES = [
 
 
 def test_every_page_of_20_is_within_the_budget(world, ada):
-    users = world.users(45)
-    found(ada, *users)
-    for number, user in enumerate(users):
-        found(user, *[ada] * (number % 2), name=f"club_{number}", description="x" * 500)
-        give(ada, user, "moderator")
-        users[number - 1].post("/v1/reports", post_id=submit(user), reason="Spam")
-        ada.follow(user)
+    authors, reporters = world.users(21, "author"), world.users(21, "reporter")
+    found(ada, *authors)
+    for number, (author, reporter) in enumerate(zip(authors, reporters, strict=True)):
+        found(author, ada, name=f"club_{number}", description="x" * 500)
+        found(reporter, name=f"other_{number}", description="x" * 500)
+        give(ada, author, "moderator")
+        reporter.post("/v1/reports", post_id=submit(author), reason="Spam")
+    ada.follow(*reporters[:10])
     world.settle()
 
-    costs = {}
     for path in PAGES:
         world.wait(2)
         page = ada.get(path)
-        costs[path] = (len(page["items"]), page.usage.round_trips, page.usage.read_units)
-    print(costs, ada.get(f"{GARDEN}/analytics").usage)
-
-    assert {
-        path: cost for path, cost in costs.items() if cost[0] < 20 or cost[1] > 4 or cost[2] > 60
-    } == {}
+        assert len(page["items"]) == 20, path
+        page.assert_within(round_trips=4, read_units=60)
+    world.wait(2)
+    ada.get(f"{GARDEN}/analytics").assert_within(round_trips=4, read_units=60)
 
 
-def test_writes(ada, ben):
+def test_joining_and_posting_take_three_round_trips(ada, ben):
     found(ada)
-    for r in [
-        ben.put(f"{GARDEN}/membership"),
-        ben.post("/v1/posts", community="garden", title="Hi", text="Hello"),
-        ben.get(GARDEN),
-        ben.delete(f"{GARDEN}/membership"),
-    ]:
-        print(r.usage.round_trips, r.usage.read_units, r.usage.write_units)
+
+    ben.put(f"{GARDEN}/membership").assert_within(round_trips=3, read_units=5, write_units=2)
+    post = ben.post("/v1/posts", community="garden", title="Hi", text="Hello")
+    post.assert_within(round_trips=3, read_units=5, write_units=8)
+    ben.delete(f"{GARDEN}/membership").assert_within(round_trips=3, read_units=2, write_units=2)

@@ -84,14 +84,9 @@ def column(tables, role):
 def staged(world, owner):
     """Each action, with people and posts to act on."""
     author, plain, deputy, partner = (world.user(n) for n in ("author", "plain", "deputy", "pal"))
-    for user in (author, plain, deputy, partner):
+    roles = {author: "member", plain: "member", deputy: "moderator", partner: "owner"}
+    for user, role in roles.items():
         join(user)
-    for user, role in {
-        author: "member",
-        plain: "member",
-        deputy: "moderator",
-        partner: "owner",
-    }.items():
         give(owner, user, role)
     join(world.user("asking"))
     give(owner, world.user("barred"), "banned")

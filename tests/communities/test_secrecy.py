@@ -13,14 +13,15 @@ SECRET = f"{MARKER} #{MARKER} @outsider"
 
 
 def operations(document):
-    """Reads before and after the writes, and last of all what deletes."""
+    """Reads come before and after the writes. What deletes or hides comes last."""
     every = [
         (method.upper(), path, operation)
         for path, methods in document["paths"].items()
         for method, operation in methods.items()
     ]
     order = ["GET", "PUT", "POST", "PATCH", "GET", "DELETE"]
-    return [each for method in order for each in every if each[0] == method]
+    walk = [each for method in order for each in every if each[0] == method]
+    return sorted(walk, key=lambda each: each[1].endswith(("/block", "/mute")))
 
 
 def choices(parameter, known):

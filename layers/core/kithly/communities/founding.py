@@ -1,12 +1,14 @@
 """Creating a community."""
 
 from kithly import clock, ids, store
+from kithly.accounts.lookup import visible_profile
 from kithly.communities import fields, memberships, views
 from kithly.communities.items import About, Community, CommunityClaim, Member, Membership
 from kithly.http import problems
 from kithly.http.idempotency import Creation, create_once
 from kithly.http.request import Request
 from kithly.http.schema import Body
+from kithly.parallel import together
 from kithly.scene import Scene
 
 
@@ -27,7 +29,10 @@ def create_community(request: Request, body: NewCommunity) -> views.CommunityVie
 
 
 def _plan(scene: Scene, owner_id: str, body: NewCommunity) -> Creation:
-    memberships.require_room(scene, owner_id)
+    _, joined = together(
+        lambda: visible_profile(scene, owner_id), lambda: memberships.count_joined(owner_id)
+    )
+    memberships.require_room(joined)
     now = clock.now()
     community = Community.key(ids.new_id()).new(
         name=body.name, private=body.private, created_at=now, owner_ids={owner_id}, members=1

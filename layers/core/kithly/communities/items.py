@@ -225,6 +225,10 @@ class QueuedReport(ReverseEdge):
     PARTITION, KIND = "REPORTQUEUE", "QUEUED"
     SITE = "site"
 
+    user_id = UnicodeAttribute()
+    post_id = UnicodeAttribute(null=True)
+    """Copies, so that what is reported loads beside the report."""
+
     @classmethod
     def key(cls, queue: str, status: str, report_id: str) -> Key[Self]:
         return cls.at(queue, f"{status}#{report_id}")
@@ -247,7 +251,8 @@ class QueuedReport(ReverseEdge):
 
     @classmethod
     def implied_by(cls, key: Key[Self], fact: Report) -> Self | None:
-        return key.new() if key == cls.key(key.owner, fact.status, fact.id) else None
+        belongs = key == cls.key(key.owner, fact.status, fact.id)
+        return key.new(user_id=fact.user_id, post_id=fact.post_id) if belongs else None
 
     def tallies(self) -> list[Tally]:
         return []

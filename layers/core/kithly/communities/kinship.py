@@ -13,7 +13,7 @@ from kithly.communities.items import MEMBERS, Community, Kin, Member, Membership
 from kithly.parallel import each
 
 _KEPT = 50
-_CANDIDATES = 500
+_CANDIDATES = 300
 _SAMPLED_MEMBERS = 200
 _OTHERS_CHECKED = 5
 _SMALL = 10
@@ -22,9 +22,8 @@ _GROWTH = 0.2
 
 def memberships_of(user_id: str) -> list[str]:
     """The ids of the user's communities, private ones included, most lately joined first."""
-    joined = store.query_all(
-        Membership, user_id, where=Membership.role.is_in(*MEMBERS), consistent=False
-    )
+    stored = store.query_all(Membership, user_id, consistent=False)
+    joined = (membership for membership in stored if membership.role in MEMBERS)
     return [one.community_id for one in sorted(joined, key=lambda one: one.since, reverse=True)]
 
 

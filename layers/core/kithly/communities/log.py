@@ -44,7 +44,8 @@ def record(
 
 def read_log(viewer: Viewer, community_id: str, page: Page) -> Log:
     scene = Scene(viewer)
-    _, (entries, cursor) = together(
+    _, _, (entries, cursor) = together(
+        scene.load_pairs_if_few,
         lambda: lookup.moderated(scene, community_id),
         lambda: page.read(LogEntry, community_id, descending=True),
     )

@@ -20,10 +20,14 @@ MAX_OWNERS = 20
 def join(request: Request, community_id: str) -> Standing:
     """Joins a public community, or asks to join a private one."""
     scene, key = Scene(request.viewer, fresh=True), Membership.key(request.user_id, community_id)
-    scene.load(communities=[community_id], users=[request.user_id])
+    _, joined = together(
+        lambda: scene.load(communities=[community_id], users=[request.user_id]),
+        lambda: count_joined(request.user_id),
+    )
+    visible_profile(scene, request.user_id)
     community, membership = lookup.existing(scene, community_id), scene.get(key)
     if membership is None:
-        require_room(scene, request.user_id)
+        require_room(joined)
         membership = store.apply(_enrol(key, "requested" if community.private else "member"))
     if membership.role == "banned":
         raise problems.forbidden("banned", "You are banned from this community.")
@@ -38,12 +42,12 @@ def leave(user_id: str, community_id: str) -> None:
         change_role(key, membership, None)
 
 
-def require_room(scene: Scene, user_id: str) -> None:
-    _, joined = together(
-        lambda: visible_profile(scene, user_id),
-        lambda: list(store.query_all(Membership, user_id, where=Membership.role != "banned")),
-    )
-    if len(joined) >= MAX_COMMUNITIES:
+def count_joined(user_id: str) -> int:
+    return sum(membership.role != "banned" for membership in store.query_all(Membership, user_id))
+
+
+def require_room(joined: int) -> None:
+    if joined >= MAX_COMMUNITIES:
         detail = f"nobody can be in more than {MAX_COMMUNITIES} communities"
         raise problems.invalid("name", detail, "too_many_communities")
 

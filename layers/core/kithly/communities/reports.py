@@ -64,12 +64,18 @@ def read_queue(viewer: Viewer, name: str | None, status: ReportStatus, page: Pag
     """A community's queue, or with no name, every report on the site."""
     scene, community_id = Scene(viewer), None if name is None else lookup.required_id(name)
     queue = community_id or QueuedReport.SITE
-    _, (queued, cursor) = together(
+    _, _, (queued, cursor) = together(
+        scene.load_pairs_if_few,
         lambda: _require_moderator(scene, community_id),
         lambda: page.read(QueuedReport, queue, prefix=f"{status}#", descending=True),
     )
-    found = store.get_many(keys := [Report.key(each.report_id) for each in queued])
-    reports = [found[key] for key in keys if key in found and found[key].status == status]
+    keys = [Report.key(each.report_id) for each in queued]
+    scene.load(
+        users=[*(key.owner for key in keys), *(each.user_id for each in queued)],
+        posts=[each.post_id for each in queued if each.post_id],
+        also=keys,
+    )
+    reports = [report for report in map(scene.get, keys) if report and report.status == status]
     return ReportList(items=_show(scene, reports), next_cursor=cursor)
 
 
