@@ -40,9 +40,8 @@ def items(joined, sizes):
     for user_id, theirs in joined.items():
         yield Profile.key(user_id).new(username=user_id, created_at=now)
         for age, community_id in enumerate(theirs):
-            yield (
-                fact := Membership.key(user_id, community_id).new(role="member", since=now - age)
-            )
+            fact = Membership.key(user_id, community_id).new(role="member", since=now - age)
+            yield fact
             yield from (key.new(role="member") for key in Member.keys_for(fact))
 
 
