@@ -124,6 +124,13 @@ class Scene:
             self.add(rows.items)
             self._knows_every_membership = rows.stopped_at is None
 
+    def load_community(self, community_id: str) -> Community | None:
+        """Past the cache, so that it takes one round trip for its owners too."""
+        missing = [key for key in self._community_keys(community_id) if key not in self._items]
+        found = store.get_many(missing)
+        self._items.update((key, found.get(key)) for key in missing)
+        return self.community(community_id)
+
     def load(
         self,
         *,

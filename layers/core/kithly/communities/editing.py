@@ -44,8 +44,8 @@ def edit(viewer: Viewer, community_id: str, body: CommunityChange) -> views.Comm
 
 def delete(viewer: Viewer, community_id: str) -> None:
     """Hides it and frees its name. A tombstone stays, and `sweeping` takes the rest."""
-    scene = Scene(viewer, fresh=True).load(communities=[community_id])
-    community = scene.community(community_id)
+    scene = Scene(viewer)
+    community = scene.load_community(community_id)
     if community and community.deleted and (viewer.id in community.owner_ids or viewer.is_admin()):
         return
     community = lookup.existing(scene, community_id)

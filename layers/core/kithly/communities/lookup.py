@@ -35,7 +35,7 @@ def community_and_user(name: str, user: str) -> tuple[str, str]:
 
 def existing(scene: Scene, community_id: str) -> Community:
     """Loads a community, private or not, with the viewer's role in it, or raises 404."""
-    community = scene.load(communities=[community_id]).community(community_id)
+    community = scene.load_community(community_id)
     if community is None or community.deleted:
         raise problems.not_found("community")
     return community
