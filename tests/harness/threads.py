@@ -1,4 +1,13 @@
-"""Reading comment trees."""
+"""Reading comment trees, and the order to expect of them."""
+
+from kithly.ranks import scores
+
+SCORES = {
+    "best": scores.best,
+    "top": scores.top,
+    "controversial": scores.controversial,
+    "new": lambda *_: 0,
+}
 
 
 def shape(page):
@@ -23,3 +32,10 @@ def walk_tree(reader, post_id, page=None, **query):
         if page["next_cursor"] is None:
             return
         page = reader.get(path, cursor=page["next_cursor"], **query).json
+
+
+def in_order(comments, parent_id, sort):
+    score = SCORES[sort]
+    replies = [each for each in comments if each.parent_id == parent_id]
+    replies.sort(key=lambda each: (score(each.likes, each.downvotes), each.id), reverse=True)
+    return [found for each in replies for found in (each.id, *in_order(comments, each.id, sort))]

@@ -2,16 +2,8 @@ import random
 
 import pytest
 
-from kithly.ranks import scores
 from tests.harness.planting import grow, plant, set_votes, stored
-from tests.harness.threads import flat, walk_tree
-
-SCORES = {
-    "best": scores.best,
-    "top": scores.top,
-    "controversial": scores.controversial,
-    "new": lambda *_: 0,
-}
+from tests.harness.threads import SCORES, flat, in_order, walk_tree
 
 
 @pytest.fixture
@@ -33,18 +25,12 @@ def thread(authors, root, size, chance):
     return comments
 
 
-def in_order(comments, parent_id, score):
-    replies = [each for each in comments if each.parent_id == parent_id]
-    replies.sort(key=lambda each: (score(each.likes, each.downvotes), each.id), reverse=True)
-    return [found for each in replies for found in (each.id, *in_order(comments, each.id, score))]
-
-
 def test_every_sort_reaches_each_comment_once_in_order_and_within_budget(world, ben, root):
     grow(world, comments := thread(world.users(40), root, 160, random.Random(1)))
 
-    for sort, score in SCORES.items():
+    for sort in SCORES:
         found = [each["id"] for each in walk_tree(world.visitor, root.id, sort=sort)]
-        assert found == in_order(comments, root.id, score), sort
+        assert found == in_order(comments, root.id, sort), sort
     for limit, depth in [(20, 1), (20, 3), (20, 10), (100, 3), (1, 3)]:
         world.wait(5)
         tree = ben.get(path(root), limit=limit, depth=depth)
