@@ -97,9 +97,9 @@ def test_a_rank_depends_on_the_counts_and_not_on_their_history(world, ada, garde
 
 def test_pinned_posts_come_first_in_hot_alone(world, ada, garden):
     made = grow(world, (plant(ada, community_id=garden, age=n * HOUR, likes=2) for n in range(5)))
+    assert ada.ids(GARDEN) == made
     for pinned in made[3:]:
         ada.patch(f"/v1/posts/{pinned}/moderation", pinned=True)
-    world.settle()
 
     assert ada.ids(GARDEN, limit=1) == ada.ids(GARDEN) == made[3:] + made[:3]
     assert ada.ids(GARDEN, sort="new") == ada.ids(MINE) == made

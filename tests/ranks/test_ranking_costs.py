@@ -41,6 +41,8 @@ def test_a_page_by_20_authors_in_20_communities_is_within_budget(world, ada, ben
         assert len(page["items"]) == 20
         page.assert_within(round_trips=4, read_units=60)
     world.wait(5)
+    ada.get(GARDEN).assert_within(round_trips=4, read_units=60)
+    world.wait(5)
     page = authors[0].get(history, kind="comments")
     assert len(page["items"]) == 20
     page.assert_within(round_trips=4, read_units=60)

@@ -35,7 +35,9 @@ def contributions(viewer: Viewer, user_id: str, kind: Kind, page: Page) -> PostL
     # Each may be public where it stands, but together they are a private account's activity.
     if not visibility.can_see_connections(scene, user_id):
         return PostList(items=[], next_cursor=None)
-    return PostList(items=pages.show(scene, [each.post_id for each in listed]), next_cursor=cursor)
+    post_ids = [each.post_id for each in listed]
+    pages.load(scene, post_ids, users=filter(None, [viewer.id]))  # They may have written a root.
+    return PostList(items=pages.show(scene, post_ids), next_cursor=cursor)
 
 
 def just_made(viewer: Viewer, kind: Kind) -> dict[str, list[str]]:

@@ -37,11 +37,13 @@ def site_posts(viewer: Viewer, order: Order, page: Page) -> PostList:
 def community_posts(viewer: Viewer, community_id: str, order: Order, page: Page) -> PostList:
     scene, position = Scene(viewer), Position.from_json(page.position)
     community, newest, standings, _ = together(
-        lambda: lookup.readable(scene, community_id),
+        # Fresh, so that a moderator's pin shows at once.
+        lambda: lookup.readable(Scene(viewer, fresh=True), community_id),
         lambda: _submissions(viewer, [community_id], position, position.rows_for(page.limit)),
         lambda: orders.standings([orders.of_community(community_id)], order),
         scene.load_pairs_if_few,
     )
+    scene.add([community])
     pinned = community.pinned_ids if order is orders.HOT else ()
     post_ids, cursor = _load(scene, Walk(order, position, newest, standings, pinned), page)
     return PostList(items=pages.show(scene, post_ids), next_cursor=cursor)
