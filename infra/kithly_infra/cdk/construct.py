@@ -15,6 +15,7 @@ from kithly_infra.cdk.data import DataStack
 from kithly_infra.cdk.domain import Domain
 from kithly_infra.cdk.event_log import EventLog
 from kithly_infra.cdk.lambdas import Lambdas
+from kithly_infra.cdk.mail import mail_resources
 from kithly_infra.cdk.monitoring import Monitoring
 from kithly_infra.cdk.pipeline import Queues, Workers
 from kithly_infra.cdk.secrets import secret_resources
@@ -50,6 +51,7 @@ class Kithly(Construct):
         self.event_log = EventLog(self, self.data.bucket)
         resources = self.data.resources | self.queues.resources
         resources |= self.sockets.resources
+        resources |= mail_resources(settings)
         resources |= secret_resources(settings, service_key, webhook_secret)
         lambdas = Lambdas(self, resources, settings, platform or Platform(), log_retention)
         self.api = Api(

@@ -11,9 +11,10 @@ from constructs import Construct
 
 import kithly
 import kithly_functions
+from kithly.http.callers import OIDC_LAYER
 from kithly.runtime.function import Function
 from kithly.settings import Settings, resource_variable
-from kithly_infra.cdk import assets, secrets
+from kithly_infra.cdk import assets
 from kithly_infra.cdk.nag import excuse
 from kithly_infra.cdk.resources import Resource, merged, statement
 
@@ -38,12 +39,13 @@ class Lambdas(Construct):
             )
         self._resources = resources
         self._log_retention = log_retention
-        self._environment = settings.as_environment()
+        self._settings = settings
         self._runtime = lambda_.Runtime(f"python{platform.python}", lambda_.RuntimeFamily.PYTHON)
         is_arm = platform.machine == "aarch64"
         self._architecture = lambda_.Architecture.ARM_64 if is_arm else lambda_.Architecture.X86_64
         self._entry_points = assets.package(kithly_functions, platform)
-        folders = {name: assets.libraries(name, platform) for name in assets.LIBRARIES}
+        names = [name for name in assets.LIBRARIES if name != OIDC_LAYER or settings.oidc_issuer]
+        folders = {name: assets.libraries(name, platform) for name in names}
         folders["kithly"] = assets.package(kithly, platform, under="python")
         self._layer_builds = " ".join(folder.name for folder in folders.values())
         self._layers = {
@@ -59,7 +61,11 @@ class Lambdas(Construct):
             actions=["logs:CreateLogStream", "logs:PutLogEvents"],
             resources=[log_group.log_group_arn],
         )
-        grants = [each for each in declared.grants if not secrets.is_unset(each, self._resources)]
+        grants = [
+            grant
+            for grant in declared.grants_under(self._settings)
+            if not grant.optional or grant.resource in self._resources
+        ]
         granted = [statement(scope, grant, self._resources) for grant in merged(grants)]
         role = iam.Role(
             scope,
@@ -71,18 +77,19 @@ class Lambdas(Construct):
             resource_variable(grant.resource): self._resources[grant.resource].value
             for grant in grants
         }
+        layers = ("core", "kithly", *declared.layers_under(self._settings))
         return lambda_.Function(
             scope,
             "Function",
             description=module,
             handler=f"{module}.handler",
             code=_code(self._entry_points),
-            layers=[self._layers[name] for name in ("core", "kithly", *declared.layers)],
+            layers=[self._layers[name] for name in layers],
             runtime=self._runtime,
             architecture=self._architecture,
             memory_size=declared.memory_mb,
             timeout=Duration.seconds(declared.timeout_seconds),
-            environment=self._environment | addresses,
+            environment=self._settings.as_environment() | addresses,
             role=role,
             log_group=log_group,
         )

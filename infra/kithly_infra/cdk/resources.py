@@ -9,7 +9,7 @@ from aws_cdk import aws_iam as iam
 from constructs import Construct, IConstruct
 
 from kithly.runtime import sockets
-from kithly.runtime.access import Grant
+from kithly.runtime.access import SEND_MAIL, Grant
 from kithly_infra.cdk.nag import excuse
 
 _PARTITION_KEYS = "dynamodb:LeadingKeys"
@@ -47,6 +47,11 @@ def statement(
     if grant == sockets.MANAGE:
         paths = [f"/{method}/@connections/*" for method in ("POST", "DELETE")]
         return iam.PolicyStatement(actions=actions, resources=under(scope, "Sockets", arn, paths))
+    if grant.resource == SEND_MAIL.resource:
+        # SES may also check a default configuration set and, in its sandbox, the recipient.
+        named = under(scope, "Ses", arn, ["identity/*", "configuration-set/*"])
+        sender = {"StringEquals": {"ses:FromAddress": resources[grant.resource].value}}
+        return iam.PolicyStatement(actions=actions, resources=named, conditions=sender)
     if not (grant.within or grant.outside):
         return iam.PolicyStatement(actions=actions, resources=[arn])
     limits = {"ForAllValues:StringLike": grant.within, "ForAllValues:StringNotLike": grant.outside}

@@ -1,10 +1,7 @@
 """The team's own secrets. Only their addresses reach a template."""
 
-from collections.abc import Mapping
-
 from aws_cdk import aws_secretsmanager as secretsmanager
 
-from kithly.runtime.access import Grant
 from kithly.secret_settings import SERVICE_KEY, WEBHOOK_SECRET
 from kithly.settings import Settings
 from kithly_infra.cdk.resources import Resource
@@ -19,10 +16,6 @@ def secret_resources(
         raise ValueError("webhook_url needs webhook_secret, with which deliveries are signed")
     given = {SERVICE_KEY: service_key, WEBHOOK_SECRET: webhook_secret}
     return {each.grant.resource: _resource(secret) for each, secret in given.items() if secret}
-
-
-def is_unset(grant: Grant, resources: Mapping[str, Resource]) -> bool:
-    return grant.optional and grant.resource not in resources
 
 
 def _resource(secret: secretsmanager.ISecret) -> Resource:
