@@ -5,6 +5,8 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from jwt.utils import base64url_decode, base64url_encode
 
+from kithly import store
+from kithly.http.items import Gate
 from tests.harness.client import Client
 from tests.harness.faults import matching, meanwhile
 from tests.harness.issuer import private_key
@@ -194,6 +196,27 @@ def test_very_many_sign_outs_end_every_token_and_keep_the_gate_small(world, issu
 
     assert me(kept).problem == me(spent[-1]).problem == ENDED
     assert me(issuer.token()).usage.write_units <= 2
+
+
+def test_a_suspension_holds_and_lifting_it_revives_no_token(world, issuer, service, me):
+    before = issuer.token()
+    me(before)
+
+    service.patch("/v1/users/ext:u-1", suspended=True)
+    world.wait(2)
+    assert me(before).problem == me(issuer.token()).problem == ENDED
+
+    service.patch("/v1/users/ext:u-1", suspended=False)
+    assert me(before).problem == ENDED
+    assert me(issuer.token()).status == 200
+
+
+def test_a_deleted_user_is_not_let_in_or_made_again(world, issuer, me):
+    gone = world.user("gone", external_id="u-1", deleted=True)
+    store.commit(store.put(Gate.key(gone.id).new(barred=True)))
+
+    assert me(issuer.token()).problem == ENDED
+    assert world.stored_text().count('"PROFILE#"') == 1
 
 
 def test_sign_up_and_public_reads_are_closed_unless_opened(world, issuer, ada):

@@ -1,8 +1,6 @@
-import re
-
 import pytest
 
-from kithly.http.endpoint import Auth
+from kithly.http import openapi
 from kithly_functions import catalog
 from tests.harness.client import Client
 from tests.harness.faults import matching, meanwhile
@@ -86,18 +84,32 @@ def test_it_is_told_that_it_is_not_a_user(service, ada):
     assert service.attempt("PUT", "/v1/users/@ada/follow").problem == (403, "user_required")
 
 
+def test_it_names_admins_who_still_cannot_act_as_others(service, ada, ben):
+    assert service.patch("/v1/users/@ada", role="admin")["role"] == "admin"
+    assert ada.attempt("POST", "/v1/users/@ben/tokens").problem == (403, "service_only")
+
+
 def test_no_endpoint_fails_for_want_of_a_user(world, service, ada, ben):
     ada.post("/v1/communities", name="knitting")
-    known = {"user": ben.id, "name": "knitting", "id": ada.publish(), "kind": "users"}
+    ben.put("/v1/communities/knitting/membership")
+    post_id = ada.publish(community="knitting", title="Socks")
+    report_id = ben.post("/v1/reports", post_id=post_id, reason="Spam")["id"]
     world.settle()
-    declared = [each.declared for each in catalog.endpoints().values()]
+    query = {"q": "ad", "to": ada.id, "ids": ada.id, "tag": "wool"}
+    paths = openapi.document(catalog.endpoints())["paths"]
+    calls = [
+        (method.upper(), path, paths[path][method]) for path in paths for method in paths[path]
+    ]
 
-    for each in sorted(declared, key=lambda each: each.method == "DELETE"):
-        if each.auth is not Auth.IGNORED:
-            path = re.sub(r"{(\w+)}", lambda name: known.get(name[1], known["id"]), each.path)
-            reply = service.attempt(each.method, path, q="ad", to=ada.id, ids=ada.id, tag="wool")
-            assert reply.status < 500, each.route
-            assert reply.status != 401, each.route
+    for method, path, operation in sorted(calls, key=lambda call: call[0] == "DELETE"):
+        if operation["security"]:
+            known = {"user": ben.id, "name": "knitting", "kind": "posts"}
+            target = path.format(**known, id=report_id if "/reports/" in path else post_id)
+            content = operation.get("requestBody", {}).get("content", {})
+            body = content.get("application/json", {}).get("example")
+            status = service.attempt(method, target, body, **query).status
+            assert status < 500, f"{method} {path}"
+            assert status != 401, f"{method} {path}"
     world.settle()
 
 
