@@ -5,7 +5,8 @@ from typer.testing import CliRunner
 
 from kithly_infra.cli import target
 from kithly_infra.cli.main import app
-from tests.communities.garden import GARDEN, admin, found, submit
+from tests.communities.garden import GARDEN, admin, found, give, moderate, submit
+from tests.harness.client import Client
 from tests.harness.faults import matching, meanwhile
 from tests.harness.world import PASSWORD
 
@@ -77,6 +78,29 @@ def test_of_two_admins_who_demote_each_other_at_once_one_stays(world):
 
     assert refused.problem == (409, "last_admin")
     assert other.get("/v1/reports")
+
+
+def test_the_service_key_moderates_with_no_account_of_its_own(world, ada, ben):
+    world.configure(service_key=SERVICE_KEY)
+    service = Client(world, token=SERVICE_KEY)
+    found(ada, ben)
+    post_id = submit(ben)
+    report_id = ada.post("/v1/reports", post_id=post_id, reason="Spam")["id"]
+    world.settle()
+
+    assert service.ids("/v1/reports") == [report_id]
+    service.patch(f"/v1/reports/{report_id}", status="actioned")
+    moderate(service, post_id, removed=True)
+    give(service, ben, "banned")
+    service.patch("/v1/users/@ben", suspended=True)
+
+    log = service.walk(f"{GARDEN}/log")
+    assert [(each["action"], each["moderator"]) for each in log] == [
+        ("ban", None),
+        ("remove", None),
+    ]
+    assert service.attempt("POST", "/v1/communities", {"name": "shed"}).status == 403
+    service.delete(GARDEN)
 
 
 def test_promote_makes_an_admin(world, ada, monkeypatch):

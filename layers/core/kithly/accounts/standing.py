@@ -7,9 +7,10 @@ from kithly.accounts import profiles
 from kithly.accounts.items import Admins, Profile
 from kithly.http import problems
 from kithly.http.items import Gate
-from kithly.store import Item, Write
+from kithly.store import Item, Write, races
 
 
+@races.retried
 def change(user_id: str, *, admin: bool | None = None, suspended: bool | None = None) -> Profile:
     """None leaves a value as it is. Raises 409 rather than leave no admin who can sign in."""
     profile = profiles.current(user_id)
