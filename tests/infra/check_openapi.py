@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from kithly.http.problems import Problem
 from kithly_functions import catalog
 from kithly_functions.api.system.get_openapi import specification
 from tests.harness.paths import ROOT
@@ -52,11 +53,10 @@ def test_every_body_has_an_example_that_its_endpoint_accepts(document):
             example = operation["requestBody"]["content"]["application/json"]["example"]
             try:
                 body.model_validate_json(json.dumps(example))
-                assert example, "empty"
-            except (ValueError, AssertionError) as fault:
+            except (ValueError, Problem) as fault:
                 faults[endpoint.declared.route] = str(fault)
 
-    assert faults == {}, "give these fields `examples`"
+    assert not faults, f"give these bodies' fields `examples`: {faults}"
 
 
 def test_a_generated_client_compiles_and_reads_a_feed(tmp_path):

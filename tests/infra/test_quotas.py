@@ -49,6 +49,8 @@ def test_functions_fit_lambda(stack):
 
 
 def test_code_and_layers_fit_unzipped(stack):
+    from tests.infra.options import EVERY_OPTION
+
     def size(resource):
         files = (stack.folder / resource["Metadata"]["aws:asset:path"]).rglob("*")
         return sum(file.stat().st_size for file in files)
@@ -59,7 +61,8 @@ def test_code_and_layers_fit_unzipped(stack):
     }
     shared = layers["core"] + layers["kithly"] + size(stack.resources("Lambda::Function")[0])
     for declared in catalog.functions().values():
-        assert shared + sum(layers[name] for name in declared.layers) < 250 * 1024 * 1024
+        own = sum(layers[name] for name in declared.layers_under(EVERY_OPTION.settings))
+        assert shared + own < 250 * 1024 * 1024
 
 
 def test_routes_fit_api_gateway_and_arrive_a_feature_at_a_time(stack):

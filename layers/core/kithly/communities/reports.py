@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Self, cast
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from kithly import clock, ids, store, text, visibility
 from kithly.accounts import lookup as users
@@ -23,6 +23,10 @@ from kithly.scene import Scene
 
 
 class NewReport(Body):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"user_id": "@ada", "reason": "Spam"}]}
+    )
+
     post_id: str | None = None
     user_id: users.UserRef | None = None
     reason: Annotated[str, text.paragraphs(500)] = Field(
