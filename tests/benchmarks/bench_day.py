@@ -11,7 +11,7 @@ from statistics import fmean
 
 import pytest
 
-from kithly_infra.importing import edge_list, follows
+from kithly_infra.importing import connections, edge_list
 from tests.benchmarks.day import lease_model, living, plots
 from tests.benchmarks.day.workload import Workload
 from tests.benchmarks.measuring import measuring, percentile, verdict
@@ -23,7 +23,7 @@ GIVEN = os.environ.get("EDGES")
 
 
 def read_edges(path, undirected):
-    return follows.plan(edge_list.read(path).edges, undirected)
+    return connections.plan(edge_list.read(path).edges, "follows", undirected)
 
 
 @pytest.fixture
