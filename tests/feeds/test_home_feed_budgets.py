@@ -64,7 +64,7 @@ def test_a_run_of_posts_by_one_author_is_read_as_one_range(world, ada, ben):
     page = ada.get(HOME)
 
     assert [post["id"] for post in page["items"]] == posts[:20]
-    page.assert_within(round_trips=3, read_units=6.5)
+    page.assert_within(round_trips=3, read_units=5.5)
 
 
 def test_a_run_with_many_deleted_posts_in_it_is_still_whole(world, ada, ben):

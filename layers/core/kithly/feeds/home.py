@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kithly import ids, store, visibility
 from kithly.feeds import leases, outboxes, timelines
-from kithly.feeds.items import FeedState, Outbox
+from kithly.feeds.items import Outbox
 from kithly.feeds.runs import NEWEST, Run
 from kithly.graph.items import Pair
 from kithly.http.paging import Page
@@ -21,7 +21,8 @@ _MAX_REBUILDS = 3
 
 
 def home_page(request: Request, page: Page) -> PostList:
-    feed, before = HomeFeed(request), page.position or NEWEST
+    before = page.position or NEWEST
+    feed = HomeFeed(request, before, page.limit)
     posts: dict[str, PostView] = {}
     for _ in range(_MAX_READS_PER_PAGE):
         found, before = feed.read(before, page.limit - len(posts))
@@ -33,14 +34,14 @@ def home_page(request: Request, page: Page) -> PostList:
 
 
 class HomeFeed:
-    """One request's reading of one feed."""
+    """One request's reading of one feed, which begins with `limit` entries `before` an id."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, before: str, limit: int) -> None:
         self._reader_id = request.user_id
         self._started_at = request.started_at
         self._pairs: list[Pair] | None = None
         self._rebuilt: Run | None = None
-        self._state = self._read_state()
+        self._read_state(before, limit)
         self._at_rest = not request.passage.wrote_lately
         self._scene = Scene(request.viewer.without_powers(), in_runs=True, at_rest=self._at_rest)
 
@@ -64,11 +65,10 @@ class HomeFeed:
                 break
         return self._scene, shown
 
-    def _read_state(self) -> FeedState:
-        key = FeedState.key(self._reader_id)
-        return store.get(key) or key.new()
+    def _read_state(self, before: str, limit: int) -> None:
+        self._state, self._delivered = timelines.read_state(self._reader_id, before, limit)
 
-    def _rebuild_if_due(self) -> None:
+    def _rebuild_if_due(self, before: str, limit: int) -> None:
         for _ in range(_MAX_REBUILDS):
             state = self._state
             if self._rebuilt or (state.ready and leases.is_held(state)):
@@ -78,7 +78,7 @@ class HomeFeed:
                 self._pairs = None
                 self._rebuilt = timelines.rebuild(building, self._every_pair())
             if not self._rebuilt:
-                self._state = self._read_state()
+                self._read_state(before, limit)
         raise store.Busy
 
     def _entries(self, before: str, limit: int) -> Run:
@@ -97,17 +97,18 @@ class HomeFeed:
 
     def _sources(self, before: str, limit: int) -> tuple[list[Run], list[Outbox]]:
         """The stored timeline, packed part first, and the outboxes to pull."""
-        self._rebuild_if_due()
+        if not self._rebuilt and before <= self._delivered.floor:
+            self._read_state(before, limit)
+        self._rebuild_if_due(before, limit)
         if self._rebuilt:
             return [self._rebuilt], []
-        packed, delivered, pulled, *_ = together(
+        packed, pulled, *_ = together(
             lambda: timelines.read_packed(self._state),
-            lambda: timelines.read_deliveries(self._reader_id, before, limit),
             self._pulled_outboxes,
             self._load_pairs_if_few,
             lambda: leases.renew_if_due(self._state),
         )
-        return [packed, delivered], pulled
+        return [packed, self._delivered], pulled
 
     def _own_posts(self, before: str, limit: int) -> Run:
         run, posts = outboxes.read_posts(

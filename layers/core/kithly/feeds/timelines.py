@@ -7,6 +7,7 @@ from kithly.feeds import leases, outboxes
 from kithly.feeds.items import PUSHED, Delivery, FeedState, Outbox, Timeline
 from kithly.feeds.runs import NEWEST, Run
 from kithly.graph.items import Pair
+from kithly.parallel import together
 from kithly.posts.entries import own_id
 
 SIZE = 220
@@ -56,6 +57,15 @@ def read_packed(state: FeedState) -> Run:
     return Run(timeline.entries, timeline.floor) if timeline else Run((), NEWEST)
 
 
-def read_deliveries(reader_id: str, before: str, limit: int) -> Run:
-    rows = store.query(Delivery, reader_id, high=before, descending=True, limit=limit + 2)
-    return Run([delivery.entry for delivery in rows.items], own_id(rows.stopped_at or ""))
+def read_state(reader_id: str, before: str, limit: int) -> tuple[FeedState, Run]:
+    """The reader's state, and their deliveries before an id."""
+    key = FeedState.key(reader_id)
+    if before == NEWEST:
+        state, rows = store.get_with_last(key, Delivery, limit + 1)
+    else:
+        state, rows = together(
+            lambda: store.get(key),
+            lambda: store.query(Delivery, reader_id, high=before, descending=True, limit=limit + 2),
+        )
+    delivered = Run([delivery.entry for delivery in rows.items], own_id(rows.stopped_at or ""))
+    return state or key.new(), delivered

@@ -1,6 +1,7 @@
 """The best of the newest posts in a home feed."""
 
 from kithly.feeds.home import HomeFeed
+from kithly.feeds.runs import NEWEST
 from kithly.http.request import Request
 from kithly.posts import pages
 from kithly.posts.entries import shown_id
@@ -13,7 +14,7 @@ _CANDIDATES = 200
 
 
 def home_top(request: Request, limit: int) -> PostList:
-    scene, entries = HomeFeed(request).newest(_CANDIDATES)
+    scene, entries = HomeFeed(request, NEWEST, _CANDIDATES).newest(_CANDIDATES)
     # Of the entries that show one post, the newest stays, as in the home feed.
     by_post = {shown_id(entry): entry for entry in reversed(entries)}
     best = sorted(by_post, key=lambda post_id: _rank(scene, post_id), reverse=True)[:limit]

@@ -5,7 +5,7 @@ from pynamodb.expressions.update import Action
 
 from kithly.store.calls import Busy, ConditionFailed
 from kithly.store.model import Item, Key
-from kithly.store.reads import Rows, get, get_many, query, query_all
+from kithly.store.reads import Rows, get, get_many, get_with_last, query, query_all
 from kithly.store.writes import (
     Write,
     absent,
@@ -44,6 +44,7 @@ __all__ = [
     "equal",
     "get",
     "get_many",
+    "get_with_last",
     "present",
     "put",
     "put_many",

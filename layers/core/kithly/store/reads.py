@@ -17,6 +17,7 @@ from kithly.store.calls import call, current_patience
 from kithly.store.model import Item, Key, Wire
 
 T = TypeVar("T", bound=Item)
+H = TypeVar("H", bound=Item)
 
 _BATCH_KEYS = 100
 _AFTER_ANY_TEXT = "\U0010ffff"
@@ -116,6 +117,22 @@ def query(
     response = call(
         "query", **request, Limit=limit, ScanIndexForward=not descending, ConsistentRead=consistent
     )
+    return _rows(model, response)
+
+
+def get_with_last(head: Key[H], model: type[T], limit: int) -> tuple[H | None, Rows[T]]:
+    """An item, and the last `limit` of the kind that sorts just before it, for the price of one."""
+    in_range = (Item.pk == head.pk) & Item.sk.between(model.at(head.owner).sk, head.sk)
+    request = expressions.parameters(KeyConditionExpression=in_range)
+    response = call(
+        "query", **request, Limit=limit + 1, ScanIndexForward=False, ConsistentRead=True
+    )
+    wires = response["Items"]
+    found = head.model.from_wire(wires.pop(0)) if wires and wires[0]["sk"]["S"] == head.sk else None
+    return None if found is None or found.expired else found, _rows(model, response)
+
+
+def _rows(model: type[T], response: dict[str, Any]) -> Rows[T]:
     stop = response.get("LastEvaluatedKey")
     items = (model.from_wire(wire) for wire in response["Items"])
     return Rows(
