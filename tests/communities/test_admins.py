@@ -10,7 +10,7 @@ from tests.harness.client import Client
 from tests.harness.faults import matching, meanwhile
 from tests.harness.world import PASSWORD
 
-SERVICE_KEY = "a service key that is long enough to be one"
+SERVICE_KEY = "a-service-key-that-is-long-enough"
 
 
 def test_suspension_ends_every_token_at_once_and_for_good(world):
