@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 class Target(NamedTuple):
     catch_up: Callable[[], None] = lambda: None
     """Runs the workers, where no server or deployment is there to do it."""
+    runtime: "Runtime | None" = None
+    """Where this process holds the data folder, so that nothing else can write to it."""
 
 
 @contextmanager
@@ -36,7 +38,8 @@ def connected(data: Path, stage: str | None, *, create: bool = False) -> Iterato
         raise Failure(f"There is no data folder at {data}. `kithly serve` makes one.")
     with ExitStack() as stack:
         try:
-            target = Target(stack.enter_context(held(data)).pump.drain)
+            own = stack.enter_context(held(data))
+            target = Target(own.pump.drain, own)
         except Failure as failure:
             server = isinstance(failure.__cause__, folder.InUse) and folder.running_server(data)
             if not server:

@@ -1,7 +1,8 @@
-"""Writes imported follows and friendships as ordinary facts, and the workers derive the rest."""
+"""Writes imported follows and friendships as ordinary facts."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from kithly import store
 from kithly.graph import pairs
@@ -11,12 +12,16 @@ from kithly.graph.items import Pair, Via
 from kithly.parallel import chunks
 from kithly.store.writes import MAX_TRANSACTION_WRITES
 from kithly_infra.cli.app import Steps
+from kithly_infra.cli.target import Target
 from kithly_infra.importing.edge_list import Edge, Unreadable
+
+if TYPE_CHECKING:
+    from kithly_infra.importing.held_folder import HeldFolder
 
 Sides = Sequence[store.Key[Pair]]
 """The pair behind a follow, or the two behind a friendship."""
 
-_BETWEEN_CATCH_UPS = 2000
+_PAIRS_AT_ONCE = 10_000
 
 
 def plan(edges: Sequence[Edge], kind: Via, undirected: bool) -> list[Edge]:
@@ -31,30 +36,42 @@ def plan(edges: Sequence[Edge], kind: Via, undirected: bool) -> list[Edge]:
 
 
 def write(
-    edges: Sequence[Edge], kind: Via, user_ids: Mapping[str, str], catch_up: Callable[[], None]
+    edges: Sequence[Edge], kind: Via, user_ids: Mapping[str, str], target: Target
 ) -> Counter[str]:
     """Counts the edges that were "new", "present" or "barred"."""
     known = [(user_ids[a], user_ids[b]) for a, b in edges if a in user_ids and b in user_ids]
     outcomes = Counter(barred=len(edges) - len(known))
-    sides = 2 if kind == "friends" else 1
+    count = 2 if kind == "friends" else 1
+    folder = _held_folder(target)
+    target.catch_up()
     with Steps(kind.capitalize(), len(known)) as steps:
-        for part in chunks(known, _BETWEEN_CATCH_UPS):
-            for chunk in chunks(part, MAX_TRANSACTION_WRITES // sides):
-                keys = [(Pair.key(a, b), Pair.key(b, a))[:sides] for a, b in chunk]
-                outcomes += _write_some(keys, kind)
-            catch_up()
+        for part in chunks(known, (_PAIRS_AT_ONCE if folder else MAX_TRANSACTION_WRITES) // count):
+            sides = [(Pair.key(a, b), Pair.key(b, a))[:count] for a, b in part]
+            outcomes += _write_some(sides, kind, folder)
+            target.catch_up()
             steps.advance(len(part))
     return outcomes
 
 
-def _write_some(edges: Sequence[Sides], kind: Via) -> Counter[str]:
+def _held_folder(target: Target) -> "HeldFolder | None":
+    if target.runtime is None:
+        return None
+    from kithly_infra.importing.held_folder import HeldFolder  # It needs the `local` extra.
+
+    return HeldFolder(target.runtime)
+
+
+def _write_some(edges: Sequence[Sides], kind: Via, folder: "HeldFolder | None") -> Counter[str]:
     """Conditional, so that a block made while the import runs is never overwritten."""
     while True:
-        found = store.get_many(key for sides in edges for key in sides)
+        found = (folder or store).get_many(key for sides in edges for key in sides)
         drafts = [[pairs.Draft.of(key, found) for key in sides] for sides in edges]
         outcomes = [_connect([draft.pair for draft in sides], kind) for sides in drafts]
         new = (sides for sides, outcome in zip(drafts, outcomes, strict=True) if outcome == "new")
-        if store.try_commit(*(draft.write() for sides in new for draft in sides)):
+        changed = [draft for sides in new for draft in sides]
+        if folder:
+            folder.add_ties(changed)
+        if folder or store.try_commit(*(draft.write() for draft in changed)):
             return Counter(outcomes)
 
 

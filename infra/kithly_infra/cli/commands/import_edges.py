@@ -40,7 +40,7 @@ def edges(
         typer.echo(f"Line {row.line} is taken as a title or header.", err=True)
     with connected(data, stage, create=True) as target:
         user_ids, new_users = users.ensure(label for edge in planned for label in edge)
-        outcomes = connections.write(planned, kind, user_ids, target.catch_up)
+        outcomes = connections.write(planned, kind, user_ids, target)
     typer.echo(
         f"Imported {outcomes['new']:,} {kind} and {new_users:,} new users. Skipped:"
         f" {outcomes['present']:,} already there, {parsed.repeats:,} repeats,"

@@ -24,14 +24,7 @@ Tie = tuple[str, str]
 
 def reconcile(via: Via, ties: Iterable[Tie]) -> None:
     """Makes the lists agree with the facts about these ties."""
-    unsettled: dict[Key[Neighbours], dict[str, Tie]] = defaultdict(dict)
-    for tie in ties:
-        actor_id, other_id = tie
-        if via == "friends":
-            unsettled[Neighbours.key(actor_id, "friends")][other_id] = tie
-        else:
-            unsettled[Neighbours.key(actor_id, "following")][other_id] = tie
-            unsettled[Neighbours.key(other_id, "followers")][actor_id] = tie
+    unsettled = lists_holding(via, ties)
     stored: dict[Key[Neighbours], Neighbours] = {}
     for _ in range(_MAX_ROUNDS):
         # As with reverse edges, what was just written is checked against the facts again.
@@ -40,18 +33,44 @@ def reconcile(via: Via, ties: Iterable[Tie]) -> None:
         found: dict[Any, Any] = store.get_many([*unknown, *_facts(in_question)])
         stored.update((key, found.get(key) or key.new()) for key in unknown)
         standing = _standing(via, in_question, found)
-        revised = [
+        changed = [
             after
             for key, members in unsettled.items()
-            if (after := _revised(stored[key], members, standing))
+            if (after := revised(stored[key], members, standing))
         ]
-        if not revised:
+        if not changed:
             return
-        writes = [_replacement(stored.pop(after.own_key), after) for after in revised]
-        written = zip(revised, each(store.try_commit, writes), strict=True)
+        writes = [_replacement(stored.pop(after.own_key), after) for after in changed]
+        written = zip(changed, each(store.try_commit, writes), strict=True)
         stored.update((after.own_key, after) for after, succeeded in written if succeeded)
         unsettled = {write.key: unsettled[write.key] for write in writes}
     raise store.Busy
+
+
+def lists_holding(via: Via, ties: Iterable[Tie]) -> dict[Key[Neighbours], dict[str, Tie]]:
+    """The lists that these ties belong in, and the tie behind each id there."""
+    lists: dict[Key[Neighbours], dict[str, Tie]] = defaultdict(dict)
+    for tie in ties:
+        actor_id, other_id = tie
+        if via == "friends":
+            lists[Neighbours.key(actor_id, "friends")][other_id] = tie
+        else:
+            lists[Neighbours.key(actor_id, "following")][other_id] = tie
+            lists[Neighbours.key(other_id, "followers")][actor_id] = tie
+    return lists
+
+
+def revised(
+    before: Neighbours, members: Mapping[str, Tie], standing: set[Tie]
+) -> Neighbours | None:
+    """None where the list is right as it is."""
+    held, key = set(before.unpack()), before.own_key
+    wrong = {user_id for user_id, tie in members.items() if (user_id in held) != (tie in standing)}
+    if before.overflowed or not wrong:
+        return None
+    if key.name == "followers" and len(held ^ wrong) > MAX_PACKED_FOLLOWERS:
+        return key.new(overflowed=True, digest="overflowed")
+    return Neighbours.holding(key, held ^ wrong) if held != wrong else key.new()
 
 
 def review_ties(change: StandingChanged) -> None:
@@ -86,19 +105,6 @@ def _standing(via: Via, ties: set[Tie], found: Mapping[Any, Any]) -> set[Tie]:
         for tie in ties
         if active.issuperset(tie) and (pair := found.get(Pair.key(*tie))) and pair.connects(via)
     }
-
-
-def _revised(
-    before: Neighbours, members: Mapping[str, Tie], standing: set[Tie]
-) -> Neighbours | None:
-    """None where the list is right as it is."""
-    held, key = set(before.unpack()), before.own_key
-    wrong = {user_id for user_id, tie in members.items() if (user_id in held) != (tie in standing)}
-    if before.overflowed or not wrong:
-        return None
-    if key.name == "followers" and len(held ^ wrong) > MAX_PACKED_FOLLOWERS:
-        return key.new(overflowed=True, digest="overflowed")
-    return Neighbours.holding(key, held ^ wrong) if held != wrong else key.new()
 
 
 def _replacement(before: Neighbours, after: Neighbours) -> Write[Neighbours]:
