@@ -4,19 +4,11 @@ import pytest
 
 from kithly.accounts.items import Profile
 from kithly.graph.items import Follower, FollowRequest, Friend, FriendRequest, Neighbours, Pair
-from kithly_infra.cli.target import Target
 from kithly_infra.importing import connections
 from kithly_infra.importing.edge_list import Unreadable
-from tests.graph.ties import between, block, set_profile
+from tests.graph.ties import between, block, load, set_profile
 
 COMPARED = (Profile, Pair, Follower, Friend, Neighbours, FollowRequest, FriendRequest)
-
-
-def load(world, people, edges, kind, *, held):
-    user_ids = {str(number): each.id for number, each in enumerate(people)}
-    planned = connections.plan([(str(a), str(b)) for a, b in edges], kind, undirected=False)
-    target = Target(world.runtime.pump.drain, world.runtime if held else None)
-    return connections.write(planned, kind, user_ids, target)
 
 
 @pytest.mark.parametrize("held", [True, False])

@@ -2,6 +2,8 @@
 
 from kithly import store
 from kithly.accounts.items import Profile
+from kithly_infra.cli.target import Target
+from kithly_infra.importing import connections
 
 
 def befriend(one, *others):
@@ -22,3 +24,11 @@ def between(one, other):
 def set_profile(user, **values):
     actions = (getattr(Profile, name).set(value) for name, value in values.items())
     store.commit(store.update(Profile.key(user.id), *actions, when=store.present()))
+
+
+def load(world, people, edges, kind, *, held=True):
+    """Imports edges, given as positions in `people`."""
+    user_ids = {str(number): each.id for number, each in enumerate(people)}
+    planned = connections.plan([(str(a), str(b)) for a, b in edges], kind, undirected=False)
+    target = Target(world.runtime.pump.drain, world.runtime if held else None)
+    return connections.write(planned, kind, user_ids, target)
