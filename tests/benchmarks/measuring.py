@@ -59,7 +59,7 @@ def measuring(world):
 
     class Timed:
         def __init__(self, function):
-            self.function, self.grants = function, function.grants
+            self.function, self.grants_under = function, function.grants_under
 
         def __call__(self, event):
             began, emulating[0] = time.thread_time(), 0
