@@ -26,7 +26,7 @@ def thread(authors, root, size, chance):
 
 
 def test_every_sort_reaches_each_comment_once_in_order_and_within_budget(world, ben, root):
-    grow(world, comments := thread(world.users(40), root, 160, random.Random(1)))
+    grow(world, comments := thread([ben, *world.users(39)], root, 160, random.Random(1)))
 
     for sort in SCORES:
         found = [each["id"] for each in walk_tree(world.visitor, root.id, sort=sort)]
@@ -41,13 +41,13 @@ def test_every_sort_reaches_each_comment_once_in_order_and_within_budget(world, 
 
 def test_a_large_thread_costs_no_more_than_a_small_one(world, ada, ben):
     costs = []
-    for size in (40, 120):
+    for size in (40, 100):
         root = stored(ada.publish())
-        grow(world, (plant(ada, parent=root, likes=age % 3, age=age) for age in range(size)))
-        usage = ben.get(path(root), depth=1).usage
+        grow(world, (plant(ada, parent=root, likes=age, age=age) for age in range(size)))
+        usage = ben.get(path(root)).usage
         costs.append((len(usage.calls), usage.read_units))
 
-    assert costs[1] <= costs[0]
+    assert costs[1] == costs[0]
 
 
 def test_replies_past_what_a_cursor_remembers_follow_newest_first(world, ada, root, monkeypatch):

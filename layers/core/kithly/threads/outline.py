@@ -1,4 +1,4 @@
-"""Chooses the comments for one response: a round trip for each level, and ids alone."""
+"""Chooses the comments for one response, at about a round trip for each level."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,9 +6,10 @@ from typing import NamedTuple
 from kithly.feeds.runs import Run
 from kithly.http.request import Viewer
 from kithly.parallel import each, together
+from kithly.posts.items import Post
 from kithly.ranks import history, orders
 from kithly.ranks.walks import Position, Walk, run_of
-from kithly.store import Rows
+from kithly.store import Rows, cache
 from kithly.store.boards import Order, Standings
 from kithly.threads.items import Reply
 
@@ -31,11 +32,13 @@ class Outline:
         self._own: dict[str, list[str]] = {}
 
     def grow(self, post_id: str, position: Position, limit: int, depth: int) -> None:
-        lists, self._own = together(
+        (lists, standings), self._own = together(
             lambda: self._read([post_id], position, limit),
             lambda: history.just_made(self._viewer, "comments"),
         )
-        level = self._add([post_id], position, limit, *lists)
+        level = self._add([post_id], position, limit, lists, standings)
+        if depth > 1:
+            self._find_leaves(set(level).difference(run_of(lists[0]).entries, self._own))
         for levels_left in range(depth - 1, 0, -1):
             room = MAX_COMMENTS - len(self.comment_ids)
             if not (parents := [each for each in level if each not in self.leaves][:room]):
@@ -43,6 +46,11 @@ class Outline:
             # Half of the room is kept for the levels below.
             share = max(1, min(limit, room // min(levels_left, 2) // len(parents)))
             level = self._add(parents, Position(), share, *self._read(parents, Position(), share))
+
+    def _find_leaves(self, comment_ids: set[str]) -> None:
+        """For comments known only from a board. The scene will find these posts in the cache."""
+        found = cache.get_recent(map(Post.key, sorted(comment_ids))).values()
+        self.leaves.update(comment.id for comment in found if not comment.branches)
 
     def _read(
         self, parents: Sequence[str], position: Position, limit: int

@@ -28,7 +28,12 @@ class Tree:
             lambda: outline.grow(post_id, position, limit, depth),
             scene.load_pairs_if_few,
         )
-        scene.load(posts=outline.comment_ids, access_to=[post_id], whole_text=True)
+        # The viewer's own comments are read twice, and their author would cost a round trip more.
+        # The smallest threads, which are the most common, have that round trip to spare.
+        viewer_ids = filter(None, [scene.viewer.id]) if len(outline.comment_ids) > 1 else ()
+        scene.load(
+            posts=outline.comment_ids, access_to=[post_id], users=viewer_ids, whole_text=True
+        )
         access.require_shown(scene, post)
         while True:
             tree = self._replies(post_id, limit, depth)
