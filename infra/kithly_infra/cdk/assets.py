@@ -17,6 +17,7 @@ from uv import find_uv_bin
 
 LIBRARIES = {
     "core": ("argon2-cffi", "aws-lambda-powertools", "pydantic", "pyjwt", "pynamodb", "regex"),
+    "media": ("av", "pi-heif", "pillow"),
     "oidc": ("cryptography",),  # Apart, since PyJWT imports it wherever it can.
 }
 """By layer. Every function has "core"; it names any other in its declaration."""

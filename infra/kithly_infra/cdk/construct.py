@@ -16,6 +16,7 @@ from kithly_infra.cdk.domain import Domain
 from kithly_infra.cdk.event_log import EventLog
 from kithly_infra.cdk.lambdas import Lambdas
 from kithly_infra.cdk.mail import mail_resources
+from kithly_infra.cdk.media import Cdn, receive_uploads
 from kithly_infra.cdk.monitoring import Monitoring
 from kithly_infra.cdk.pipeline import Queues, Workers
 from kithly_infra.cdk.secrets import secret_resources
@@ -49,7 +50,9 @@ class Kithly(Construct):
         self.queues = Queues(self)
         self.sockets = Sockets(self)
         self.event_log = EventLog(self, self.data.bucket)
-        resources = self.data.resources | self.queues.resources
+        self.cdn = Cdn(self.data.bucket)
+        receive_uploads(self.data.bucket, self.queues)
+        resources = self.data.resources | self.queues.resources | self.cdn.resources
         resources |= self.sockets.resources
         resources |= mail_resources(settings)
         resources |= secret_resources(settings, service_key, webhook_secret)

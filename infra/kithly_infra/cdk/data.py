@@ -7,6 +7,7 @@ from aws_cdk import aws_s3 as s3
 from aws_cdk import aws_secretsmanager as secretsmanager
 from constructs import Construct
 
+from kithly.bucket import KEPT_DAYS
 from kithly.http import signing
 from kithly_infra.cdk.nag import excuse
 from kithly_infra.cdk.resources import Resource
@@ -38,7 +39,11 @@ class DataStack(NestedStack):
             encryption=s3.BucketEncryption.S3_MANAGED,
             enforce_ssl=True,
             lifecycle_rules=[
-                s3.LifecycleRule(abort_incomplete_multipart_upload_after=Duration.days(1))
+                s3.LifecycleRule(abort_incomplete_multipart_upload_after=Duration.days(1)),
+                *(
+                    s3.LifecycleRule(prefix=prefix, expiration=Duration.days(days))
+                    for prefix, days in KEPT_DAYS.items()
+                ),
             ],
             removal_policy=RemovalPolicy.RETAIN,
         )

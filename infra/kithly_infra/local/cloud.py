@@ -12,13 +12,15 @@ from botocore.awsrequest import AWSResponse
 from urllib3 import HTTPResponse
 
 from kithly import aws
-from kithly.runtime.access import Grant
+from kithly.runtime.access import CDN, Grant
+from kithly.settings import resource_variable
 from kithly_infra.local.calls import AwsError, Call, Json, Service
 from kithly_infra.local.meter import Meter
 
 REGION = "us-east-1"
 ACCOUNT = "123456789012"
-S3_PATH = "/_s3"
+S3_PATH, CDN_PATH = "/_s3", "/_cdn"
+_NO_SERVER = "http://127.0.0.1"
 
 Answer: TypeAlias = Json | AWSResponse
 Interceptor = Callable[[Call, Callable[[], Answer]], Answer]
@@ -84,12 +86,14 @@ def connect(transport: Transport) -> None:
     """From now on, the product's AWS calls go to `transport`, with dummy credentials."""
     _install_hook()
     _transport[:] = [transport]
+    os.environ[resource_variable(CDN)] = _NO_SERVER + CDN_PATH
     aws.secret.cache_clear()
 
 
 def sign_urls_for(server_url: str, key: str) -> None:
-    """From now on, presigned URLs lead to this server, and cannot be made without its key."""
+    """From now on, signed URLs lead to this server. S3's cannot be made without its key."""
     os.environ.update(AWS_ENDPOINT_URL_S3=server_url + S3_PATH)
+    os.environ[resource_variable(CDN)] = server_url + CDN_PATH
     aws.session().set_credentials("local", key)
     aws.client.cache_clear()
 
@@ -102,7 +106,7 @@ def _install_hook() -> None:
         AWS_ACCESS_KEY_ID="local",
         AWS_SECRET_ACCESS_KEY="local",
         AWS_DEFAULT_REGION=REGION,
-        AWS_ENDPOINT_URL_S3=f"http://127.0.0.1{S3_PATH}",
+        AWS_ENDPOINT_URL_S3=_NO_SERVER + S3_PATH,
         AWS_CONFIG_FILE=os.devnull,
         AWS_SHARED_CREDENTIALS_FILE=os.devnull,
         AWS_EC2_METADATA_DISABLED="true",

@@ -4,10 +4,12 @@ import hashlib
 import json
 import uuid
 from collections.abc import Iterable
+from urllib.parse import quote_plus
 
 from kithly import clock
 from kithly.runtime.function import Event
 from kithly_infra.local.backlog import Parcel
+from kithly_infra.local.bucket.storage import Stored
 from kithly_infra.local.cloud import ACCOUNT, REGION
 from kithly_infra.local.table.storage import Edit, key_of
 
@@ -24,6 +26,19 @@ def stream_record(edit: Edit) -> str:
         },
     }
     return json.dumps(record)
+
+
+def file_notification(file: Stored) -> str:
+    record = {
+        "eventVersion": "2.1",
+        "eventSource": "aws:s3",
+        "eventName": "ObjectCreated:Post",
+        "s3": {
+            "bucket": {"name": "bucket"},
+            "object": {"key": quote_plus(file.key, safe="/"), "size": file.size},
+        },
+    }
+    return json.dumps({"Records": [record]})
 
 
 def stream_event(parcels: Iterable[Parcel]) -> Event:

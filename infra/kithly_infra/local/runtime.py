@@ -9,14 +9,16 @@ from pathlib import Path
 
 from kithly import parallel
 from kithly.http import signing
+from kithly.runtime.access import LINK_SECRET
 from kithly.runtime.function import Event, Function
 from kithly.runtime.router import Router
+from kithly.runtime.worker import Worker
 from kithly.settings import resource_variable, settings
 from kithly.store import cache as item_cache
 from kithly_functions import catalog
 from kithly_infra.local import cloud, events
 from kithly_infra.local.backlog import STREAM, Backlog
-from kithly_infra.local.bucket.storage import Files
+from kithly_infra.local.bucket.storage import Files, Stored
 from kithly_infra.local.gateway import Gateway, HttpRequest
 from kithly_infra.local.journal import Journal
 from kithly_infra.local.meter import Meter, Usage
@@ -42,12 +44,13 @@ class Runtime:
         self.journal = Journal(folder / "kithly.sqlite3" if folder else None)
         self.backlog = Backlog(self.journal)
         self.table = DynamoDB(Storage(self.journal.items(), self._record))
-        self.s3 = S3(Files(self.journal, folder / "files" if folder else None))
+        self.s3 = S3(Files(self.journal, folder / "files" if folder else None, self._announce))
         self.ses = Ses()
         self.gateway = Gateway(self.functions)
         self.pump = Pump(self.backlog, self.functions, self.invoke)
         self.sockets = Sockets(self.functions, self.invoke)
-        self.secrets = {f"secret-{signing.SECRET_NAME}": self.journal.secret(signing.SECRET_NAME)}
+        generated = (signing.SECRET_NAME, LINK_SECRET)
+        self.secrets = {f"secret-{name}": self.journal.secret(name) for name in generated}
         self.cloud = cloud.Cloud(
             {
                 "apigatewaymanagementapi": self.sockets,
@@ -82,6 +85,11 @@ class Runtime:
         finally:
             for observe in self.observers:
                 observe(meter.usage)
+
+    def _announce(self, file: Stored) -> None:
+        for worker in self.functions.values():
+            if isinstance(worker, Worker) and file.key.startswith(tuple(worker.watched)):
+                self.backlog.add(worker.queue.resource, [events.file_notification(file)])
 
     def _record(self, edits: list[Edit]) -> None:
         streamed = (edit for edit in edits if edit.address[1].startswith(self._streamed))

@@ -10,6 +10,8 @@ from kithly.settings import resource
 UPLOADS = "uploads/"
 """The one prefix that clients write to. Nothing under it is ever served."""
 EVENTS = "events/"
+SERVED = "media/"
+"""The one prefix that the CDN reads."""
 KEPT_DAYS = {EVENTS: 400, UPLOADS: 1}
 """The prefixes whose files S3 removes by itself."""
 

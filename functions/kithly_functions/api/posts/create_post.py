@@ -2,6 +2,7 @@ from kithly.communities import posting
 from kithly.http.endpoint import endpoint
 from kithly.http.items import IdempotencyClaim
 from kithly.http.request import Request
+from kithly.media.items import Media
 from kithly.posts import creating
 from kithly.posts.drafts import NewPost, Place
 from kithly.posts.items import Post, PostBody
@@ -12,7 +13,9 @@ from kithly.threads import commenting
 
 
 @endpoint(
-    "POST /v1/posts", refuses=[403, 404], writes=[Post, Contribution, PostBody, IdempotencyClaim]
+    "POST /v1/posts",
+    refuses=[403, 404],
+    writes=[Post, Contribution, PostBody, Media, IdempotencyClaim],
 )
 def handler(request: Request, body: NewPost) -> PostView:
     """Create a post, a community post or a comment"""

@@ -1,4 +1,4 @@
-"""Checks presigned requests as S3 does."""
+"""Checks signed requests as S3 and the CDN do."""
 
 import hmac
 import json
@@ -11,6 +11,7 @@ from botocore.auth import S3SigV4QueryAuth
 from botocore.awsrequest import AWSRequest
 
 from kithly import aws, clock
+from kithly.media import links
 from kithly_infra.local.calls import AwsError
 from kithly_infra.local.cloud import REGION
 
@@ -19,6 +20,12 @@ _UNSIGNED_FIELDS = ("policy", "x-amz-signature")
 
 def denial(reason: str) -> AwsError:
     return AwsError("AccessDenied", reason, 403)
+
+
+def check_link(path: str, query: Mapping[str, str]) -> None:
+    _check_signature(links.signature(path, query.get("expires", "")), query.get("signature", ""))
+    if int(query["expires"]) * clock.SECOND <= clock.now():
+        raise denial("The link has expired.")
 
 
 def check_download(url: str) -> None:

@@ -3,7 +3,7 @@
 import secrets
 import shutil
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import IO, NamedTuple
@@ -25,8 +25,10 @@ class Stored(NamedTuple):
 class Files:
     """With no folder, they last as long as this object."""
 
-    def __init__(self, journal: Journal, folder: Path | None) -> None:
-        self._journal = journal
+    def __init__(
+        self, journal: Journal, folder: Path | None, announce: Callable[[Stored], None]
+    ) -> None:
+        self._journal, self._announce = journal, announce
         self._folder = folder or Path(mkdtemp(prefix="kithly-bucket-"))
         if folder is None:
             weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
@@ -46,7 +48,7 @@ class Files:
         where = "key >= ? AND key < ? AND key > ? ORDER BY key LIMIT ?"
         return self._select(where, prefix, prefix + _LAST, after, at_most)
 
-    def put(self, key: str, body: IO[bytes], content_type: str) -> Stored:
+    def put(self, key: str, body: IO[bytes], content_type: str = "binary/octet-stream") -> None:
         name = secrets.token_hex(16)
         with (self._folder / name).open("wb") as disk:
             shutil.copyfileobj(body, disk)
@@ -54,9 +56,9 @@ class Files:
         with self._journal.atomically() as db:
             replaced = self.get(key)
             db.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", file)
+            self._announce(file)
         if replaced:
             self.path(replaced).unlink(missing_ok=True)
-        return file
 
     def delete(self, keys: Iterable[str]) -> None:
         with self._journal.atomically() as db:

@@ -1,7 +1,6 @@
 """S3's operations on the local bucket."""
 
 from io import BytesIO
-from typing import IO
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 from xml.etree import ElementTree
 
@@ -13,7 +12,6 @@ from kithly_infra.local.calls import AwsError, Call, Need, refusal
 from kithly_infra.local.cloud import S3_PATH, response
 
 _PAGE = 1000
-_UNTYPED = "binary/octet-stream"
 
 
 class S3:
@@ -39,15 +37,12 @@ class S3:
             case "PutObject":
                 body, content_type = call.request.body or b"", call.request.headers["Content-Type"]
                 stream = BytesIO(body) if isinstance(body, bytes) else body
-                self.put(key, stream, _as_text(content_type))
+                self.files.put(key, stream, _as_text(content_type))
                 return response(200, {}, b"")
             case "DeleteObjects":
                 self.files.delete(_listed_keys(call))
                 return response(200, {}, b"<DeleteResult/>")
         raise refusal(f"{call.operation} is not emulated")
-
-    def put(self, key: str, body: IO[bytes], content_type: str = _UNTYPED) -> None:
-        self.files.put(key, body, content_type)
 
     def _get(self, key: str, is_operator: bool) -> AWSResponse:
         if file := self.files.get(key):

@@ -16,6 +16,8 @@ class Profile(Counted):
     username = UnicodeAttribute()
     display_name = UnicodeAttribute(null=True)
     bio = UnicodeAttribute(default="")
+    avatar = UnicodeAttribute(null=True)
+    """The `file` of one of their media."""
     email = UnicodeAttribute(null=True)
     email_confirmed = flag()
     external_id = UnicodeAttribute(null=True)

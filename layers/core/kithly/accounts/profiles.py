@@ -6,6 +6,8 @@ from typing import Any
 from kithly import clock, ids, store
 from kithly.accounts.items import Claim, EmailClaim, ExternalIdClaim, Profile, UsernameClaim
 from kithly.http import problems
+from kithly.media import uses
+from kithly.media.items import AVATAR
 from kithly.store import Item, Key, Write
 
 _CLAIMED: dict[type[Claim], str] = {
@@ -75,6 +77,17 @@ def change(
     for name, value in changes.items():
         setattr(profile, name, value)
     return profile
+
+
+def edit(user_id: str, fields: Mapping[str, Any]) -> Profile:
+    """Like `change`, but takes `avatar_id`, as the API does."""
+    changes = dict(fields)
+    if "avatar_id" not in changes:
+        return change(user_id, changes)
+    if (media_id := changes.pop("avatar_id")) is None:
+        return change(user_id, changes | {"avatar": None})
+    media = uses.for_avatar(user_id, media_id)
+    return change(user_id, changes | {"avatar": media.file}, [uses.begin(media, AVATAR)])
 
 
 def _move(model: type[Claim], old: str | None, new: str | None, user_id: str) -> list[Write[Item]]:

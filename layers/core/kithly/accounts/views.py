@@ -9,13 +9,15 @@ from kithly import clock
 from kithly.accounts.items import Profile
 from kithly.http.request import Viewer
 from kithly.http.schema import View
+from kithly.media.items import thumbnail_of
+from kithly.media.links import link
 
 
 class Card(View):
     id: str
     username: str
     display_name: str
-    avatar_url: str | None
+    avatar_url: str | None = Field(description="Signed, and good for 30 to 60 minutes.")
 
 
 class UserCounts(View):
@@ -60,7 +62,7 @@ def card(profile: Profile) -> Card:
         id=profile.id,
         username=profile.username,
         display_name=profile.display_name or profile.username,
-        avatar_url=None,
+        avatar_url=link(profile.id, thumbnail_of(profile.avatar)) if profile.avatar else None,
     )
 
 

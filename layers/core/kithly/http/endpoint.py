@@ -14,7 +14,7 @@ from kithly.http.inputs import Inputs
 from kithly.http.items import Gate
 from kithly.http.request import Request
 from kithly.logs import logger
-from kithly.runtime.access import Grant, queue_grants, read_secret, table_grants
+from kithly.runtime.access import Grant, link_to_media, queue_grants, read_secret, table_grants
 from kithly.runtime.function import Event, Function
 from kithly.runtime.messages import Message
 from kithly.secret_settings import SERVICE_KEY
@@ -149,6 +149,7 @@ def endpoint(
     grants = [*queue_grants(sends), *also]
     if limit:
         grants += [*table_grants(reads, [Gate, *writes]), read_secret(signing.SECRET_NAME)]
+        grants += link_to_media()
         refuses = (*refuses, 429, 503)
     if auth is not Auth.IGNORED:
         grants.append(SERVICE_KEY.grant)

@@ -28,7 +28,7 @@ def checked(given: str, *, is_comment: bool, in_community: bool) -> str:
 
 
 def require_something_to_show(post: Post, whole: str) -> None:
-    if text.is_blank(whole) and not post.title:
+    if text.is_blank(whole) and not post.title and not post.media:
         raise problems.invalid("text", "must contain a visible character")
 
 

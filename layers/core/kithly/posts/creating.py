@@ -6,6 +6,7 @@ from kithly import ids, store
 from kithly.accounts import lookup
 from kithly.http.idempotency import Creation, create_once
 from kithly.http.request import Request
+from kithly.media import uses
 from kithly.parallel import together
 from kithly.posts import content, pages, permissions, tagging, views
 from kithly.posts.drafts import Addition, Draft, NewPost, Place
@@ -48,14 +49,17 @@ def _plan(
     whole = content.checked(
         body.text, is_comment=body.parent_id is not None, in_community=body.community is not None
     )
-    draft, mentions, _ = together(
+    draft, mentions, media, _ = together(
         lambda: place(scene, author_id, body),
         lambda: tagging.mentions(scene, body.title, whole),
+        lambda: uses.for_post(author_id, body.media_ids),
         lambda: _check_quote(scene, body.quote_id),
     )
     post = draft.post
     post.title, post.quote_id = body.title, body.quote_id
     post.hashtags, post.mentions = tagging.hashtags(body.title, whole), mentions
+    post.media = tuple(each.attachment for each in media)
+    draft.writes.extend(uses.begin(each, post.id) for each in media)
     for add in additions:
         add(scene, draft, body)
     content.require_something_to_show(post, whole)

@@ -23,6 +23,9 @@ class NewPost(Body):
     visibility: Visibility | None = Field(
         None, description="Public by default, and at most for followers on a private account."
     )
+    media_ids: list[str] = Field(
+        default_factory=list, max_length=4, description="Ready media of your own.", examples=[[]]
+    )
     quote_id: str | None = Field(None, description="A post that everyone can see.")
     community: str | None = Field(None, description="The name of a community to post in.")
     title: Title | None = None

@@ -6,6 +6,7 @@ from pynamodb.attributes import JSONAttribute, UnicodeAttribute
 
 from kithly import ids
 from kithly.accounts.items import Profile
+from kithly.media.items import Attachments
 from kithly.store import Item, Key
 from kithly.store.attributes import HexList, Integer, count, flag
 from kithly.store.edges import Counted, ReverseEdge, Tally, tally
@@ -38,6 +39,7 @@ class Post(Counted):
     hashtags = JSONAttribute(default=())
     mentions = JSONAttribute(default=())
     """Pairs of user id and username."""
+    media = Attachments(default=())
 
     edited_at = Integer(null=True)
     deleted = flag()
@@ -52,7 +54,7 @@ class Post(Counted):
     branches = count()
     """Its direct replies, with the removed ones and the deleted ones that still hold replies."""
 
-    CONTENT = (root_author_id, text, has_body, title, quote_id, hashtags, mentions)
+    CONTENT = (root_author_id, text, has_body, title, quote_id, hashtags, mentions, media)
     """What deleting takes away."""
 
     @classmethod

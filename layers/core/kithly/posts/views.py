@@ -9,6 +9,7 @@ from kithly import clock, visibility
 from kithly.accounts.views import Card, card
 from kithly.http.paging import Listing
 from kithly.http.schema import View
+from kithly.media.views import MediaView, attached
 from kithly.posts.items import DOWNVOTE, LIKE, Post, PostBody, Reaction, Visibility
 from kithly.scene import Scene
 
@@ -53,6 +54,7 @@ class PostView(View):
     visibility: Visibility = "public"
     hashtags: list[str] = Field(default_factory=list)
     mentions: list[Mention] = Field(default_factory=list)
+    media: list[MediaView] = Field(default_factory=list)
     counts: PostCounts = Field(default_factory=PostCounts)
     viewer: Reactions = Field(default_factory=Reactions)
     reposted_by: Card | None = None
@@ -121,6 +123,7 @@ def _without_quote(scene: Scene, post: Post) -> PostView:
         visibility=cast(Visibility, post.visibility),
         hashtags=post.hashtags,
         mentions=[Mention(id=user_id, username=username) for user_id, username in post.mentions],
+        media=[attached(post.author_id, each) for each in post.media],
         counts=PostCounts.model_validate(post, from_attributes=True),
         viewer=reactions(scene.reaction(post.id)),
         created_at=clock.to_datetime(post.created_at),

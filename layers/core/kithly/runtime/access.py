@@ -9,6 +9,8 @@ from kithly.store import Item
 SECRET_PARTITION = "AUTH"
 """Password hashes and one-time codes: readable only by functions that name these items."""
 
+CDN, LINK_SECRET = "cdn", "links"
+
 _READ = ("GetItem", "BatchGetItem", "Query", "ConditionCheckItem")
 _WRITE = ("PutItem", "UpdateItem", "DeleteItem", "BatchWriteItem")
 
@@ -57,6 +59,11 @@ def write_files(*prefixes: str) -> Grant:
 
 def delete_files(*prefixes: str) -> Grant:
     return Grant(("s3:DeleteObject",), "bucket", prefixes)
+
+
+def link_to_media() -> list[Grant]:
+    """To render cards and posts. A grant of no actions only tells a function the address."""
+    return [read_secret(LINK_SECRET), Grant((), CDN)]
 
 
 def table_grants(reads: Iterable[type[Item]], writes: Iterable[type[Item]]) -> list[Grant]:

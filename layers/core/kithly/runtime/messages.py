@@ -55,6 +55,14 @@ class Message(BaseModel):
         return f"{type(self).__name__} {self.model_dump_json(exclude_defaults=True)}"
 
 
+class FileArrived(Message):
+    """S3 itself sends this, for each file that is written under `PREFIX`."""
+
+    PREFIX: ClassVar[str]
+
+    key: str
+
+
 def send(messages: Iterable[Message]) -> None:
     """Returns once SQS has accepted every message."""
     lines: dict[Queue, list[str]] = defaultdict(list)

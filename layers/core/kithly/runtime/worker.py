@@ -1,9 +1,11 @@
 """Queue workers. A job handles a batch of one kind of message; a worker runs its queue's jobs."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
+from urllib.parse import unquote_plus
 
 from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSEvent, SQSRecord
 
@@ -11,7 +13,7 @@ from kithly import aws, clock, store
 from kithly.logs import logger
 from kithly.runtime.access import Grant, queue_grants, table_grants
 from kithly.runtime.function import Event, Function
-from kithly.runtime.messages import Message, Queue
+from kithly.runtime.messages import FileArrived, Message, Queue
 from kithly.settings import resource
 
 M = TypeVar("M", bound=Message)
@@ -64,10 +66,20 @@ class Worker(Function):
             layers=layers,
         )
         self.jobs = {each.message.__name__: each for each in jobs}
+        messages = (each.message for each in jobs)
+        self.watched = {each.PREFIX: each for each in messages if issubclass(each, FileArrived)}
 
     def decode(self, body: str) -> list[Message]:
+        if body.startswith("{"):
+            return self._arrivals(json.loads(body))
         lines = (line.partition(" ") for line in body.split("\n"))
         return [self.jobs[name].message.model_validate_json(fields) for name, _, fields in lines]
+
+    def _arrivals(self, s3_event: Event) -> list[Message]:
+        records = s3_event.get("Records", ())  # The event that S3 tests a queue with has none.
+        keys = [unquote_plus(record["s3"]["object"]["key"]) for record in records]
+        watched = self.watched.items()
+        return [kind(key=key) for key in keys for prefix, kind in watched if key.startswith(prefix)]
 
     def handle(self, event: Event) -> Event:
         failed: list[str] = []

@@ -1,0 +1,153 @@
+"""The ways into and out of the bucket: uploads wake a worker, and CloudFront serves the results."""
+
+from pathlib import Path
+
+from aws_cdk import Annotations, Aws, Stack
+from aws_cdk import aws_cloudfront as cloudfront
+from aws_cdk import aws_iam as iam
+from aws_cdk import aws_s3 as s3
+from aws_cdk import aws_secretsmanager as secretsmanager
+from aws_cdk.aws_cloudfront_origins import S3BucketOrigin
+from constructs import Construct
+
+from kithly.bucket import SERVED
+from kithly.media.links import CACHE_CONTROL
+from kithly.runtime.access import CDN, LINK_SECRET
+from kithly.runtime.worker import Worker
+from kithly_functions import catalog
+from kithly_infra.cdk.nag import excuse
+from kithly_infra.cdk.pipeline import Queues
+from kithly_infra.cdk.resources import Resource
+
+_CHECK_LINK = Path(__file__).with_name("check_link.js")
+
+
+class Cdn(Construct):
+    """In the bucket's own stack, since its policy and the distribution name each other."""
+
+    def __init__(self, bucket: s3.Bucket) -> None:
+        super().__init__(Stack.of(bucket), "Cdn")
+        secret = secretsmanager.Secret(
+            self,
+            "LinkSecret",
+            generate_secret_string=secretsmanager.SecretStringGenerator(
+                password_length=64, exclude_punctuation=True
+            ),
+        )
+        # CloudFront's own signed URLs would cost each reader a key library and an RSA signature.
+        code = _CHECK_LINK.read_text().replace("__KEY__", secret.secret_value.unsafe_unwrap())
+        check = cloudfront.Function(
+            self,
+            "CheckLink",
+            code=cloudfront.FunctionCode.from_inline(code),
+            runtime=cloudfront.FunctionRuntime.JS_2_0,
+        )
+        before_cache = cloudfront.FunctionAssociation(
+            function=check, event_type=cloudfront.FunctionEventType.VIEWER_REQUEST
+        )
+        # By reference, or CDK would let CloudFront read the whole bucket.
+        reference = s3.Bucket.from_bucket_attributes(
+            self,
+            "Origin",
+            bucket_name=bucket.bucket_name,
+            bucket_regional_domain_name=bucket.bucket_regional_domain_name,
+        )
+        Annotations.of(self).acknowledge_warning(
+            "@aws-cdk/aws-cloudfront-origins:updateImportedBucketPolicyOac"
+        )
+        origin = S3BucketOrigin.with_origin_access_control(
+            reference, origin_path="/" + SERVED.rstrip("/")
+        )
+        self.distribution = cloudfront.Distribution(
+            self,
+            "Distribution",
+            http_version=cloudfront.HttpVersion.HTTP2_AND_3,
+            default_behavior=cloudfront.BehaviorOptions(
+                origin=origin,
+                viewer_protocol_policy=cloudfront.ViewerProtocolPolicy.HTTPS_ONLY,
+                # It ignores the query, so every link to a file shares one cached copy.
+                cache_policy=cloudfront.CachePolicy.CACHING_OPTIMIZED,
+                response_headers_policy=self._headers(),
+                function_associations=[before_cache],
+            ),
+        )
+        arn = self.distribution.distribution_arn
+        bucket.add_to_resource_policy(
+            iam.PolicyStatement(
+                principals=[iam.ServicePrincipal("cloudfront.amazonaws.com")],
+                actions=["s3:GetObject"],
+                resources=[bucket.arn_for_objects(f"{SERVED}*")],
+                conditions={"StringEquals": {"AWS:SourceArn": arn}},
+            )
+        )
+        excuse(secret, "SMG4", "CloudFront's function holds a copy, made when it is deployed.")
+        excuse(self.distribution, "CFR1", "Where an app is offered is its owner's choice.")
+        excuse(self.distribution, "CFR2", "It serves only files, and only to signed links.")
+        excuse(self.distribution, "CFR3", "The logs would hold signed links, which grant access.")
+        excuse(self.distribution, "CFR4", "CloudFront's own certificate fixes the TLS policy.")
+        self.resources = {
+            CDN: Resource(f"https://{self.distribution.distribution_domain_name}", arn),
+            f"secret-{LINK_SECRET}": Resource(secret.secret_arn, secret.secret_arn),
+        }
+
+    def _headers(self) -> cloudfront.ResponseHeadersPolicy:
+        caching = cloudfront.ResponseCustomHeader(
+            header="Cache-Control", value=CACHE_CONTROL, override=True
+        )
+        return cloudfront.ResponseHeadersPolicy(
+            self,
+            "Headers",
+            cors_behavior=cloudfront.ResponseHeadersCorsBehavior(
+                access_control_allow_origins=["*"],
+                access_control_allow_methods=["GET", "HEAD"],
+                access_control_allow_headers=["*"],
+                access_control_allow_credentials=False,
+                origin_override=True,
+            ),
+            custom_headers_behavior=cloudfront.ResponseCustomHeadersBehavior(
+                custom_headers=[caching]
+            ),
+            security_headers_behavior=cloudfront.ResponseSecurityHeadersBehavior(
+                content_type_options=cloudfront.ResponseHeadersContentTypeOptions(override=True)
+            ),
+        )
+
+
+def receive_uploads(bucket: s3.Bucket, queues: Queues) -> None:
+    """Lets browsers upload, and tells each worker of new files under the prefixes it watches."""
+    # The signature in the form is what admits an upload, whichever page sends it.
+    bucket.add_cors_rule(
+        allowed_methods=[s3.HttpMethods.POST, s3.HttpMethods.GET],
+        allowed_origins=["*"],
+        allowed_headers=["*"],
+    )
+    notifications = []
+    for worker in (each for each in catalog.functions().values() if isinstance(each, Worker)):
+        for prefix in worker.watched:
+            queue = queues.live[worker.queue.name]
+            queue.add_to_resource_policy(
+                iam.PolicyStatement(
+                    principals=[iam.ServicePrincipal("s3.amazonaws.com")],
+                    actions=["sqs:SendMessage"],
+                    resources=[queue.queue_arn],
+                    # Not by the bucket's ARN: the policy must exist before the bucket does.
+                    conditions={"StringEquals": {"aws:SourceAccount": Aws.ACCOUNT_ID}},
+                )
+            )
+            notifications.append(_notification(queue.queue_arn, prefix))
+    # Set directly, since CDK's own way deploys a function to do it.
+    definition = bucket.node.default_child
+    assert isinstance(definition, s3.CfnBucket)
+    definition.notification_configuration = s3.CfnBucket.NotificationConfigurationProperty(
+        queue_configurations=notifications
+    )
+
+
+def _notification(queue_arn: str, prefix: str) -> s3.CfnBucket.QueueConfigurationProperty:
+    rule = s3.CfnBucket.FilterRuleProperty(name="prefix", value=prefix)
+    keys = s3.CfnBucket.S3KeyFilterProperty(rules=[rule])
+    return s3.CfnBucket.QueueConfigurationProperty(
+        event="s3:ObjectCreated:*",
+        queue=queue_arn,
+        filter=s3.CfnBucket.NotificationFilterProperty(s3_key=keys),
+    )

@@ -1,0 +1,92 @@
+"""Makes the bucket agree with a media item: an upload becomes served files, and the rest goes."""
+
+import hashlib
+import shutil
+from contextlib import closing
+from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kithly import bucket, clock, store
+from kithly.media import formats
+from kithly.media.cleaning.result import Cleaned, Rejected
+from kithly.media.items import UNUSED_KEPT, Media, served_key, thumbnail_of, upload_key
+
+_ERASED_AT_ONCE = 1000
+
+
+def id_of_upload(key: str) -> str:
+    user_id, _, name = key.removeprefix(bucket.UPLOADS).partition("/")
+    return name + user_id
+
+
+def reconcile(media_id: str) -> None:
+    key = Media.key(media_id)
+    upload, media = upload_key(key.owner, key.name), store.get(key)
+    if media and media.status == "pending":
+        if not any(bucket.files(upload)):
+            return
+        # An upload can be repeated, so workers may race with different bytes. The first one wins.
+        outcome = _process(media, upload)
+        store.try_commit(
+            store.update(key, *outcome, when=Media.is_live() & (Media.status == "pending"))
+        )
+        media = store.get(key)
+    kept = (media.file, thumbnail_of(media.file)) if media and media.file else ()
+    served = (each.key for each in bucket.files(served_key(key.owner, key.name)))
+    bucket.delete([upload, *(each for each in served if not each.endswith(kept))])
+
+
+def erase_some(user_id: str) -> bool:
+    """Erases a page of a user's media, attached or not. Call it until it returns False.
+
+    It leaves their posts and profile alone. An upload that lands later is removed on arrival.
+    """
+    if items := list(islice(store.query_all(Media, user_id), _ERASED_AT_ONCE)):
+        store.delete_many(media.own_key for media in items)
+        return True
+    files = chain(bucket.files(upload_key(user_id)), bucket.files(served_key(user_id)))
+    keys = [file.key for file in islice(files, _ERASED_AT_ONCE)]
+    bucket.delete(keys)
+    return bool(keys)
+
+
+def _process(media: Media, upload: str) -> list[store.Action]:
+    """Stores the files to serve, and returns the changes to the item."""
+    with TemporaryDirectory() as folder:
+        source, target = Path(folder, "upload"), Path(folder, "clean")
+        digest = _download(upload, source)
+        try:
+            cleaned = _clean(source, target, media.content_type)
+        except Rejected as reason:
+            return [Media.status.set("rejected"), Media.reason.set(str(reason))]
+        file = f"{media.key_name}-{digest}.{cleaned.extension}"
+        with target.open("rb") as body:
+            bucket.put(served_key(media.key_owner, file), body, formats.type_of(file))
+    bucket.put(served_key(media.key_owner, thumbnail_of(file)), cleaned.thumbnail, "image/webp")
+    return [
+        Media.status.set("ready"),
+        Media.file.set(file),
+        Media.width.set(cleaned.width),
+        Media.height.set(cleaned.height),
+        Media.expires_at.set(clock.ttl_after(UNUSED_KEPT)),
+    ]
+
+
+def _download(key: str, path: Path) -> str:
+    """Returns a digest of the bytes."""
+    with closing(bucket.download(key).body) as body, path.open("w+b") as copy:
+        shutil.copyfileobj(body, copy)
+        copy.seek(0)
+        return hashlib.file_digest(copy, "sha256").hexdigest()[:12]
+
+
+def _clean(source: Path, target: Path, content_type: str) -> Cleaned:
+    # Imported late: the libraries are in the media worker's layer alone, and each is slow to load.
+    if formats.kind_of(content_type) == "video":
+        from kithly.media.cleaning import videos
+
+        return videos.clean(source, target, content_type)
+    from kithly.media.cleaning import images
+
+    return images.clean(source, target, content_type)

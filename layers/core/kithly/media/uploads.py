@@ -1,0 +1,57 @@
+"""Announcing an upload, and asking after it."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from kithly import bucket, clock, ids, store, text
+from kithly.http import problems
+from kithly.http.idempotency import Creation, create_once
+from kithly.http.request import Request
+from kithly.http.schema import Body
+from kithly.media import formats, views
+from kithly.media.items import Media, upload_key
+
+_FORM_LASTS = clock.HOUR
+_UNFINISHED_KEPT = clock.DAY
+
+
+def _without_parameters(given: object) -> object:
+    """A browser calls its recordings, for instance, `video/webm;codecs=vp8,opus`."""
+    return given.partition(";")[0].strip().lower() if isinstance(given, str) else given
+
+
+def _caption(limit: int) -> AfterValidator:
+    # Fewer bytes than other text gets, since each change of a post's counts rewrites its captions.
+    return AfterValidator(lambda given: text.clean(given, limit, max_bytes=4 * limit))
+
+
+class NewMedia(Body):
+    content_type: Annotated[formats.ContentType, BeforeValidator(_without_parameters)]
+    size: int = Field(gt=0, description="In bytes: up to 5 MB for an image, 100 MB for a video.")
+    title: Annotated[str, _caption(200)] | None = None
+    alt: Annotated[str, _caption(1000)] | None = Field(
+        None, description="A description, for those who cannot see it."
+    )
+
+
+def announce(request: Request, body: NewMedia) -> views.MediaToUpload:
+    kind = formats.kind_of(body.content_type)
+    if body.size > (limit := formats.MAX_BYTES[kind]):
+        detail = f"must be at most {limit} bytes ({limit // formats.MB} MB) for this {kind}"
+        raise problems.invalid("size", detail)
+    media = Media.key(ids.new_timed_id() + request.user_id).new(
+        **body.model_dump(), status="pending", expires_at=clock.ttl_after(_UNFINISHED_KEPT)
+    )
+    creation = Creation(media.id, [store.put(media, store.absent())])
+    if (media_id := create_once(request, body, lambda: creation)) != media.id:
+        media = owned(request.user_id, media_id)
+    form = bucket.upload_form(upload_key(media.key_owner, media.key_name), media.size, _FORM_LASTS)
+    return views.MediaToUpload(**dict(views.render(media)), upload=views.UploadForm(**form))
+
+
+def owned(user_id: str, media_id: str) -> Media:
+    media = store.get(Media.key(media_id)) if Media.could_be_of(user_id, media_id) else None
+    if media is None:
+        raise problems.not_found("media")
+    return media
