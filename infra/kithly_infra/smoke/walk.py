@@ -1,18 +1,25 @@
-"""The main flows, in order. Posts are for followers, so that no real user sees them."""
+"""The main flows, in order. Nothing posted is public, so no real user sees it."""
 
+from base64 import b64decode
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from kithly_infra.smoke import accounts
-from kithly_infra.smoke.client import Broken, Caller
+from kithly_infra.smoke.client import Broken, Caller, send
 
 Step = tuple[str, Callable[[], object]]
+
+_GREY_SQUARE = b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAgAAAAICAAAAADhZOFXAAAAEUlEQVR4nGNsYIAAJihNJgMAJggAkO35"
+    "E7oAAAAASUVORK5CYII="
+)
 
 
 class Walk:
     def __init__(self, visitor: Caller, service_key: str | None) -> None:
         self._visitor, self._service_key = visitor, service_key
         self._accounts: list[accounts.Account] = []
-        self._post_id = ""
+        self._post_id = self._community_path = ""
 
     def steps(self) -> list[Step]:
         """Each builds on those before it."""
@@ -21,12 +28,21 @@ class Walk:
             ("accounts", self._sign_up),
             ("follow", self._follow),
             ("post and home feed", self._post),
-            ("like", self._like),
+            ("like and notification", self._like),
+            ("comment", self._comment),
+            ("distance", self._distance),
+            ("image", self._image),
+            ("community", self._community),
             ("delete the post", self._delete_post),
         ]
 
     def clean_up(self) -> Iterator[Step]:
-        """Deleting an account erases all that it made."""
+        """Deleting an account erases all else that it made."""
+        if path := self._community_path:
+            yield (
+                f"delete the community of @{self._author.username}",
+                partial(self._author.api.call, "DELETE", path),
+            )
         for account in self._accounts:
             yield f"delete @{account.username}", account.delete
 
@@ -62,6 +78,40 @@ class Walk:
         path = f"/v1/posts/{self._post_id}"
         self._reader.api.call("PUT", f"{path}/like")
         self._author.api.wait_for("the like", path, lambda post: post["counts"]["likes"])
+        self._author.api.wait_for(
+            "the notification",
+            "/v1/notifications",
+            lambda page: any(item["kind"] == "like" for item in page["items"]),
+        )
+
+    def _comment(self) -> None:
+        self._reader.api.call("POST", "/v1/posts", text="Smoke", parent_id=self._post_id)
+        thread = f"/v1/posts/{self._post_id}/comments"
+        self._author.api.wait_for("the comment", thread, lambda page: page["items"])
+
+    def _distance(self) -> None:
+        path = f"/v1/users/{self._author.id}/distance"
+        self._reader.api.wait_for("the connection", path, lambda found: found["distance"] == 1)
+
+    def _image(self) -> None:
+        api = self._author.api
+        media = api.call("POST", "/v1/media", content_type="image/png", size=len(_GREY_SQUARE))
+        form = media["upload"]["fields"] | {"file": ("smoke.png", _GREY_SQUARE)}
+        uploaded = send("POST", media["upload"]["url"], fields=form)
+        _require(uploaded.status < 300, f"the upload gave {uploaded.status}")
+        path = f"/v1/media/{media['id']}"
+        media = api.wait_for("the image", path, lambda now: now["status"] != "pending" and now)
+        _require(media["status"] == "ready", f"the image was rejected: {media['reason']}")
+        served = send("GET", media["url"])
+        _require(served.status == 200, f"the image's link gave {served.status}")
+        api.call("DELETE", path)
+
+    def _community(self) -> None:
+        api, name = self._author.api, self._author.username
+        api.call("POST", "/v1/communities", name=name, private=True)
+        self._community_path = path = f"/v1/communities/{name}"
+        api.call("POST", "/v1/posts", community=name, title="Smoke", text="Smoke")
+        api.wait_for("the community's post", f"{path}/posts", lambda page: page["items"])
 
     def _delete_post(self) -> None:
         self._author.api.call("DELETE", f"/v1/posts/{self._post_id}")
