@@ -2,7 +2,7 @@
 
 from aws_cdk import NestedStack, Stack
 from aws_cdk import aws_apigatewayv2 as gateway
-from aws_cdk import aws_apigatewayv2_integrations as integrations
+from aws_cdk.aws_apigatewayv2_integrations import WebSocketLambdaIntegration
 from constructs import Construct
 
 from kithly.runtime import sockets
@@ -35,21 +35,36 @@ class Sockets(Construct):
 
     def add_routes(self, lambdas: Lambdas) -> None:
         stack = NestedStack(self, "Routes")
-        # Clients send messages only to keep a connection open, and that invokes nothing.
-        targets: dict[str, gateway.WebSocketRouteIntegration] = {
-            "$default": integrations.WebSocketMockIntegration(
-                "Integration",
-                request_templates={"ignored": '{"statusCode": 200}'},
-                template_selection_expression="ignored",
-            )
-        }
         for module, declared in catalog.functions().items():
             if isinstance(declared, sockets.SocketFunction):
                 function = lambdas.create(stack, module, declared)
-                targets[declared.route] = integrations.WebSocketLambdaIntegration(
-                    "Integration", function
+                gateway.WebSocketRoute(
+                    function,
+                    "Route",
+                    web_socket_api=self.api,
+                    route_key=declared.route,
+                    integration=WebSocketLambdaIntegration("Integration", function),
                 )
-        for key, target in targets.items():
-            gateway.WebSocketRoute(
-                stack, key, web_socket_api=self.api, route_key=key, integration=target
-            )
+        self._ignore_messages(Construct(stack, "Messages"))
+
+    def _ignore_messages(self, scope: Construct) -> None:
+        """Clients send messages only to keep a connection open, and that invokes nothing."""
+        api_id = self.api.api_id
+        mock = gateway.CfnIntegration(
+            scope,
+            "Integration",
+            api_id=api_id,
+            integration_type="MOCK",
+            request_templates={"any": '{"statusCode": 200}'},
+            template_selection_expression="any",
+        )
+        gateway.CfnIntegrationResponse(
+            scope,
+            "Response",
+            api_id=api_id,
+            integration_id=mock.ref,
+            integration_response_key="$default",
+        )
+        gateway.CfnRoute(
+            scope, "Route", api_id=api_id, route_key="$default", target=f"integrations/{mock.ref}"
+        )

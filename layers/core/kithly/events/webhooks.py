@@ -31,16 +31,16 @@ def is_wanted(event_type: str) -> bool:
     return any(fnmatchcase(event_type, pattern) for pattern in patterns)
 
 
-def signing_key() -> bytes:
+def signing_key(secret: str | None) -> bytes:
     """As every Standard Webhooks library reads it: base64, after an optional `whsec_`."""
-    encoded = (WEBHOOK_SECRET.value() or "").removeprefix(_SECRET_PREFIX)
+    encoded = (secret or "").removeprefix(_SECRET_PREFIX)
     try:
         key = b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
     except ValueError:
         key = b""
     if len(key) < _MIN_KEY_BYTES:
         example = f"{_SECRET_PREFIX}$(openssl rand -base64 32)"
-        raise InvalidSetting(f"{WEBHOOK_SECRET.variable}: webhooks need one in base64: {example}")
+        raise InvalidSetting(f"{WEBHOOK_SECRET.variable}: should be in base64, such as {example}")
     return key
 
 
@@ -48,7 +48,7 @@ def deliver(messages: Sequence[M], render: Callable[[M], EventView | None]) -> N
     """Sends each that still has something to say. Only those that fail are tried again."""
     if not (url := settings().webhook_url):
         return
-    key = signing_key()
+    key = signing_key(WEBHOOK_SECRET.value())
     events = {
         message: event
         for message, event in zip(messages, each(render, messages), strict=True)
