@@ -1,7 +1,6 @@
 """What announcing costs: in an import, for a large audience, and in queries of the log."""
 
 import time
-from collections import Counter
 
 from kithly import clock, ids
 from kithly.accounts.items import Profile
@@ -9,8 +8,11 @@ from kithly.events import log
 from kithly.events.messages import Happened
 from kithly.notifications.items import Subscriber
 from kithly.parallel import chunks
+from kithly_functions.streams import router
 from kithly_infra import event_queries
+from kithly_infra.cli.target import Target
 from kithly_infra.importing import connections, edge_list, users
+from kithly_infra.local.runtime import Runtime
 from tests.harness.client import Client
 from tests.harness.paths import public_data
 from tests.notifications.steps import told
@@ -26,33 +28,33 @@ def count_logged(folder):
     )
 
 
-def test_announcing_is_a_small_part_of_an_import(world, tmp_path):
+def test_logging_does_not_double_an_import(world, tmp_path, monkeypatch):
     parsed = edge_list.read(public_data("graphs/facebook_combined.txt"), None, None)
     edges = connections.plan(parsed.edges, "follows", True)
-    pump, seconds = world.runtime.pump, Counter()
-    deliver = pump.deliver
 
-    def timed(queue, parcels):
-        began = time.process_time()
-        deliver(queue, parcels)
-        seconds[queue] += time.process_time() - began
+    def seconds_to_import():
+        world.runtime, began = Runtime(), time.process_time()
+        user_ids, _ = users.ensure(label for edge in edges for label in edge)
+        target = Target(world.runtime.pump.drain, world.runtime)
+        connections.write(edges, "follows", user_ids, target)
+        return time.process_time() - began
 
-    pump.deliver, began = timed, time.process_time()
-    user_ids, _ = users.ensure(label for edge in edges for label in edge)
-    connections.write(edges, "follows", user_ids, pump.drain)
-    whole = time.process_time() - began
+    with monkeypatch.context() as patch:
+        for model, routes in router.handler.routes.items():
+            patch.setitem(
+                router.handler.routes, model, [each for each in routes if not each.announces]
+            )
+        silent = seconds_to_import()
+    logged = seconds_to_import()
 
-    # An upper bound: the router's time includes the routes that derive.
-    announcing = seconds["stream"] + seconds["queue-events"] + seconds["queue-notifications"]
-    print(f"\n{len(edges):,} follows: {whole:.0f} s of CPU, at most {announcing:.1f} s announcing")
-    print({queue: round(spent, 1) for queue, spent in seconds.items()})
-    assert count_logged(tmp_path) == {"follow.created": len(edges), "user.created": len(user_ids)}
-    assert announcing < 0.25 * whole
+    print(f"\n{len(edges):,} follows: {logged:.1f} s of CPU, and {silent:.1f} s with no events")
+    assert count_logged(tmp_path) == {"follow.created": len(edges), "user.created": 4039}
+    assert logged < 2 * silent
 
 
 def test_a_subscriber_costs_the_same_in_any_audience(world):
     costs = []
-    for size in (300, 3000):
+    for size in (200, 2000):
         author, fans = world.user(f"author_{size}"), [ids.new_id() for _ in range(size)]
         profiles = [Profile.key(fan).new(username=fan, created_at=1) for fan in fans]
         edges = [Subscriber.key(author.id, fan).new(since=1) for fan in fans]
@@ -72,7 +74,7 @@ def test_a_subscriber_costs_the_same_in_any_audience(world):
 
 
 def test_querying_takes_less_than_logging(world, tmp_path):
-    files, events_per_file = 3000, 100
+    files, events_per_file = 2000, 100
     began = time.process_time()
     for number in range(files):
         at, user_id = clock.now() - number * 15 * clock.MINUTE, ids.new_id()

@@ -1,6 +1,7 @@
 import pytest
 
 from kithly.events.messages import WEBHOOKS
+from kithly.events.webhooks import signing_key
 from kithly.settings import InvalidSetting, settings
 from tests.graph.ties import block
 
@@ -90,3 +91,9 @@ def test_a_malformed_filter_is_refused(world):
 
     with pytest.raises(InvalidSetting, match="KITHLY_WEBHOOK_EVENTS"):
         settings()
+
+
+@pytest.mark.parametrize("secret", ["not-base64-at-all!", "whsec_c2hvcnQgb25l"])
+def test_a_secret_that_receivers_could_not_use_is_refused(secret):
+    with pytest.raises(InvalidSetting, match="KITHLY_WEBHOOK_SECRET: should be in base64"):
+        signing_key(secret)

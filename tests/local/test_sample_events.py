@@ -1,14 +1,18 @@
 """Replays the events in events/, as Lambda would deliver them."""
 
+import gzip
 import json
 
 import pytest
 
-from kithly import store
+from kithly import bucket, store
 from kithly.accounts.items import Profile
 from kithly.graph.items import Pair
+from kithly.notifications.items import Ticket
+from tests.events.receiver import SECRET, receiving
 from tests.harness.client import Client
 from tests.harness.paths import ROOT
+from tests.notifications.steps import told
 
 FOLLOWER, FOLLOWED = "000000000000000a", "000000000000000b"
 
@@ -40,3 +44,30 @@ def test_the_stream_and_queue_events_get_a_follow_counted(world, followed, funct
     world.settle()
 
     assert followed.counts()["followers"] == 1
+
+
+def test_the_notification_event_tells_of_the_follow(world, followed):
+    replay(world, "workers.notifications", "queue-notification")
+
+    assert told(followed) == [("follow", FOLLOWER)]
+
+
+def test_the_log_and_webhook_events_carry_the_same_event(world):
+    with receiving() as receiver:
+        world.configure(webhook_url=receiver.url, webhook_secret=SECRET)
+        replay(world, "workers.webhooks", "queue-webhook")
+    replay(world, "workers.event_log", "queue-event-log")
+
+    (posted,), (file,) = receiver.attempts, bucket.files(bucket.EVENTS)
+    logged = json.loads(gzip.decompress(bucket.download(file.key).body.read()))
+    assert logged.items() > {"id": posted["id"], "type": "follow.created", **posted["data"]}.items()
+
+
+def test_the_socket_events_open_and_close_a_connection(world):
+    claims = {"user_id": FOLLOWED, "session_id": "sample", "epoch": 0}
+    store.put_many([Ticket.key(FOLLOWED, "0" * 48).new(claims=claims)])
+
+    assert replay(world, "sockets.connect", "socket-connect") == {"statusCode": 200}
+    assert "sample-socket" in world.stored_text()
+    assert replay(world, "sockets.disconnect", "socket-disconnect") == {"statusCode": 200}
+    assert "sample-socket" not in world.stored_text()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from botocore.exceptions import BotoCoreError, ClientError
 
 from kithly import aws, secret_settings
+from kithly.events import webhooks
 from kithly.logs import logger
 from kithly.settings import PREFIX, InvalidSetting, settings
 from kithly_infra.cli.app import Failure
@@ -66,12 +67,15 @@ def held(data: Path) -> Iterator["Runtime"]:
 
 def _check_settings() -> None:
     try:
-        settings()
-        given = [each for each in secret_settings.ALL if each.checked(os.getenv(each.variable, ""))]
+        given = {each: each.checked(os.getenv(each.variable, "")) for each in secret_settings.ALL}
+        if settings().webhook_url:
+            if not (secret := given[secret_settings.WEBHOOK_SECRET]):
+                raise Failure(
+                    "KITHLY_WEBHOOK_URL needs KITHLY_WEBHOOK_SECRET, to sign deliveries with."
+                )
+            webhooks.signing_key(secret)
     except InvalidSetting as reason:
         raise Failure(reason) from None
-    if settings().webhook_url and secret_settings.WEBHOOK_SECRET not in given:
-        raise Failure("KITHLY_WEBHOOK_URL needs KITHLY_WEBHOOK_SECRET, to sign deliveries with.")
 
 
 def _connect_to_stage(stage: str) -> None:
