@@ -1,6 +1,7 @@
 """What announcing costs: in an import, for a large audience, and in queries of the log."""
 
 import time
+from statistics import median
 
 from kithly import clock, ids
 from kithly.accounts.items import Profile
@@ -13,6 +14,7 @@ from kithly_infra import event_queries
 from kithly_infra.cli.target import Target
 from kithly_infra.importing import connections, edge_list, users
 from kithly_infra.local.runtime import Runtime
+from tests.benchmarks.measuring import measuring
 from tests.harness.client import Client
 from tests.harness.paths import public_data
 from tests.notifications.steps import told
@@ -71,6 +73,24 @@ def test_a_subscriber_costs_the_same_in_any_audience(world):
         print(f", {1000 * costs[-1]:.1f} ms of CPU with the emulator's")
         assert told(Client(world, max(fans))) == [("post", f"author_{size}")]
     assert costs[1] < 1.5 * costs[0]
+
+
+def test_the_list_costs_no_more_for_more_unread(world):
+    reader, costs = world.user("reader"), {}
+    for total in (20, 110, 440):
+        for fan in world.users(total - max(costs, default=0), f"fan_{total}"):
+            fan.publish("Hello, @reader")
+        world.settle()
+        with measuring(world) as invocations:
+            for _ in range(15):
+                world.wait(2)
+                reader.get("/v1/notifications")
+        costs[total] = invocations[-1].read_units
+        cpu_ms = median(each.cpu_ms for each in invocations)
+        print(
+            f"\n{total} unread: {costs[total]} read units, {cpu_ms:.1f} ms of handler CPU", end=""
+        )
+    assert costs[440] < 1.05 * costs[110]
 
 
 def test_querying_takes_less_than_logging(world, tmp_path):

@@ -3,7 +3,8 @@ import pytest
 from kithly.events.messages import WEBHOOKS
 from kithly.events.webhooks import signing_key
 from kithly.settings import InvalidSetting, settings
-from tests.graph.ties import block
+from tests.graph.ties import block, set_profile
+from tests.notifications.steps import Listener, ticket
 
 
 def test_a_signed_event_arrives_after_two_failures_with_growing_pauses(world, ada, ben, receiver):
@@ -57,12 +58,16 @@ def test_a_receiver_that_hangs_up_is_tried_again(world, ada, receiver):
 
 def test_a_notification_comes_ready_for_a_mobile_push(world, ada, ben, receiver):
     world.configure(webhook_events="notification.*, user.deleted")
+    socket = Listener(world, ticket(ada))
+    set_profile(ben, avatar="0" * 16 + ".webp")
     ben.publish("Héllo, @ada 👋")
     world.settle()
 
     (event,) = receiver.attempts
     assert event["type"] == "notification.created"
     assert event["data"] == {"user_id": ada.id, **ada.get("/v1/notifications")["items"][0]}
+    assert "signature=" in event["data"]["actors"][0]["avatar_url"]
+    assert socket.events == [event]
 
 
 def test_a_retry_shows_nothing_that_has_since_been_hidden(world, ada, ben, receiver):

@@ -8,6 +8,7 @@ from kithly.notifications.messages import (
     TellSubscribers,
 )
 from kithly.runtime import sockets
+from kithly.runtime.access import link_to_media
 from kithly.runtime.worker import Worker, job
 from kithly.store import edges
 
@@ -22,7 +23,9 @@ def settle_subscriptions(changes: list[SubscriptionChanged]) -> None:
     edges.reconcile(Subscriber.key(change.target_id, change.user_id) for change in changes)
 
 
-@job(PushNotification, writes=[Connection, ConnectionOwner], also=[sockets.MANAGE])
+@job(
+    PushNotification, writes=[Connection, ConnectionOwner], also=[sockets.MANAGE, *link_to_media()]
+)
 def push(messages: list[PushNotification]) -> None:
     announcing.push(messages)
 
