@@ -1,0 +1,83 @@
+// Keeps a WebSocket open for the user's notifications, and counts the unread ones.
+
+import { get, post, put } from "./client.js";
+import * as session from "./session.js";
+
+const KEEP_ALIVE_MS = 4 * 60_000;
+const LONGEST_PAUSE_MS = 60_000;
+
+/** "notification" and "unread", each with its value in `detail`. */
+export const events = new EventTarget();
+
+let stopping = new AbortController();
+let unread = 0;
+let counted = new Set();
+
+/** A post's likes are one item, whose id changes as they grow. So are its reposts. */
+export const itemKey = ({ id, kind, post }) =>
+  kind === "like" || kind === "repost" ? `${kind}:${post.id}` : id;
+
+export function restart() {
+  stopping.abort();
+  stopping = new AbortController();
+  if (session.user()) stayConnected(stopping.signal);
+}
+
+export async function markRead(upTo) {
+  const answer = await put("/v1/notifications/read", { up_to: upTo });
+  counted.clear();
+  setUnread(answer.unread);
+}
+
+async function stayConnected(signal) {
+  for (let pause = 1000; !signal.aborted; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+    try {
+      await listen(signal);
+      pause = 1000;
+    } catch (problem) {
+      pause = Math.max(pause, 1000 * (problem.retryAfter ?? 0));
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
+
+/** Returns when the socket closes. */
+async function listen(signal) {
+  const { url } = await post("/v1/realtime/tickets");
+  signal.throwIfAborted();
+  const socket = new WebSocket(url);
+  const hangUp = () => socket.close();
+  const keepAlive = setInterval(() => socket.send("ping"), KEEP_ALIVE_MS);
+  signal.addEventListener("abort", hangUp);
+  try {
+    await new Promise((resolve, reject) => {
+      // Nothing is kept for a closed socket, so each new one starts from the list.
+      socket.onopen = () => countUnread(signal).catch(reject);
+      socket.onmessage = ({ data }) => receive(JSON.parse(data).data);
+      socket.onerror = reject;
+      socket.onclose = resolve;
+    });
+  } finally {
+    clearInterval(keepAlive);
+    signal.removeEventListener("abort", hangUp);
+    hangUp();
+  }
+}
+
+async function countUnread(signal) {
+  const list = await get("/v1/notifications");
+  signal.throwIfAborted();
+  counted = new Set(list.items.filter((each) => !each.read).map(itemKey));
+  setUnread(list.unread);
+}
+
+function receive(notification) {
+  if (!counted.has(itemKey(notification))) setUnread(unread + 1);
+  counted.add(itemKey(notification));
+  events.dispatchEvent(new CustomEvent("notification", { detail: notification }));
+}
+
+function setUnread(count) {
+  unread = count;
+  events.dispatchEvent(new CustomEvent("unread", { detail: count }));
+}

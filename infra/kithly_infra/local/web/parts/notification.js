@@ -1,0 +1,46 @@
+// A notification, as a row of the list or as a toast.
+
+import { h } from "../lib/dom.js";
+import { plural } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { toPost } from "../lib/links.js";
+import { avatar, nameLink } from "./person.js";
+import { timeAgo } from "./post.js";
+import { toast } from "./toast.js";
+
+const KINDS = {
+  follow: ["person", "followed you"],
+  follow_request: ["person", "asked to follow you"],
+  friend_request: ["person", "asked to be your friend"],
+  friend_accept: ["person", "is now your friend"],
+  like: ["heart", "liked your post"],
+  repost: ["repost", "reposted your post"],
+  quote: ["repost", "quoted your post"],
+  comment: ["reply", "replied"],
+  mention: ["mention", "mentioned you"],
+  post: ["bell", "posted"],
+};
+
+export function notificationRow(notification) {
+  const { kind, actors, post, read, created_at } = notification;
+  const excerpt = post && (post.title || post.text || "An attachment");
+  return h(
+    `article.card.notification.${kind}`,
+    icon(KINDS[kind][0]),
+    h(
+      "div.body",
+      h("div.faces", actors.map(avatar), !read && h("span.mark", "New"), timeAgo(created_at)),
+      sentence(notification),
+      post && h("a.excerpt", { href: toPost(post.id), dir: "auto" }, excerpt),
+    ),
+  );
+}
+
+export function toastNotification(notification) {
+  toast(avatar(notification.actors[0]), sentence(notification));
+}
+
+function sentence({ kind, actors, actor_count }) {
+  const others = actor_count > 1 && ` and ${plural(actor_count - 1, "other")}`;
+  return h("p", nameLink(actors[0]), others, ` ${KINDS[kind][1]}`);
+}

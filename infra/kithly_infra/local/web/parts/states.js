@@ -1,0 +1,60 @@
+// What shows in place of content: loading, empty, or failed.
+
+import { Problem } from "../api/http.js";
+import { h } from "../lib/dom.js";
+import { plural } from "../lib/format.js";
+
+const HEADINGS = {
+  401: "Sign in to see this",
+  403: "This is private",
+  404: "Not found",
+  429: "Too many requests",
+};
+
+export function empty(heading, advice, action) {
+  return h("div.card.state", h("strong", heading), h("p", advice), action);
+}
+
+/** A placeholder, and then what `draw` gives, or why it failed with a way to try again. */
+export function loaded(draw) {
+  const slot = h("div.slot");
+  async function attempt() {
+    slot.replaceChildren(skeleton());
+    try {
+      slot.replaceChildren(...[await draw()].flat().filter(Boolean));
+    } catch (problem) {
+      slot.replaceChildren(failure(problem, attempt));
+      if (!(problem instanceof Problem)) throw problem;
+    }
+  }
+  attempt();
+  return slot;
+}
+
+export function explain({ status, message, retryAfter }) {
+  if (status !== 429) return message;
+  return `${message} Try again in ${plural(retryAfter, "second")}.`;
+}
+
+function skeleton() {
+  return h("div.card.skeleton", { role: "img", "aria-label": "Loading" }, h("i"), h("i"), h("i"));
+}
+
+function failure({ status, message, retryAfter }, retry) {
+  const isFinal = status >= 400 && status < 500;
+  const tryAgain = !isFinal && h("button.button", { onclick: retry }, "Try again");
+  const heading = HEADINGS[status] ?? "That did not load";
+  const state = empty(heading, message, retryAfter ? countdown(retryAfter, retry) : tryAgain);
+  state.role = "alert";
+  return state;
+}
+
+function countdown(seconds, retry) {
+  const line = h("p", { "aria-live": "off" });
+  function show(left) {
+    line.textContent = `Trying again in ${plural(left, "second")}.`;
+    setTimeout(() => line.isConnected && (left > 1 ? show(left - 1) : retry()), 1000);
+  }
+  show(seconds);
+  return line;
+}
