@@ -1,11 +1,14 @@
 """Seeds the demo. Its accounts have no password: `kithly token @name` acts as one."""
 
 import json
+from io import BytesIO
 from typing import Any
+from unittest import mock
 
-from kithly import store
+from kithly import clock, store
 from kithly.accounts import profiles, sessions
-from kithly_infra.local.demo import content
+from kithly_infra.local.demo import avatars, content
+from kithly_infra.local.demo.pictures import PICTURES
 from kithly_infra.local.gateway import HttpRequest
 from kithly_infra.local.runtime import Runtime
 
@@ -14,29 +17,82 @@ READER = "ext:" + _EXTERNAL_ID.format("demo")
 """By external id, so that a real account called `demo` is never taken for it."""
 
 
-class Actor:
-    def __init__(self, runtime: Runtime, username: str) -> None:
-        name, bio = content.ACCOUNTS[username]
-        profile = profiles.new_profile(
-            username, display_name=name, bio=bio, external_id=_EXTERNAL_ID.format(username)
-        )
-        store.commit(*profiles.creation(profile))
-        self._runtime = runtime
-        self._headers = {"Authorization": f"Bearer {sessions.access_token(profile.id)}"}
+def seed(runtime: Runtime) -> None:
+    today = clock.now()
+    town = _Town(runtime, founded_at=today - 5 * clock.DAY)
+    # The API dates everything itself, so the past can only be made by turning its clock back.
+    with mock.patch.object(clock, "now", lambda: town.time):
+        town.settle_in()
+        previous_id = None
+        for post in content.POSTS:
+            town.time = today - post.age
+            previous_id = town.publish(post, previous_id)
+    runtime.pump.drain()
 
-    def call(self, method: str, path: str, **body: Any) -> Any:
-        request = HttpRequest(method, path, self._headers, json.dumps(body).encode())
-        answer = self._runtime.request(request)
+
+class _Town:
+    def __init__(self, runtime: Runtime, founded_at: int) -> None:
+        self.time = founded_at
+        self._runtime = runtime
+        self._tokens = {name: _sign_up(name) for name in content.ACCOUNTS}
+        self._pictures: dict[str, str] = {}
+
+    def settle_in(self) -> None:
+        emblems = {name: self._upload(name, avatars.draw(name)) for name in avatars.EMBLEMS}
+        for post in content.POSTS:
+            if post.picture:
+                draw, alt = PICTURES[post.picture]
+                self._pictures[post.picture] = self._upload(post.author, draw(), alt)
+        self._runtime.pump.drain()
+        for name, media_id in emblems.items():
+            self._call(name, "PATCH", "/v1/me", avatar_id=media_id)
+        for follower, followed in content.FOLLOWS.items():
+            for name in followed.split():
+                self._call(follower, "PUT", f"/v1/users/@{name}/follow")
+        for name, (description, everyone) in content.COMMUNITIES.items():
+            owner, *members = everyone.split()
+            self._call(owner, "POST", "/v1/communities", name=name, description=description)
+            for member in members:
+                self._call(member, "PUT", f"/v1/communities/{name}/membership")
+
+    def publish(self, post: content.Post, previous_id: str | None) -> str:
+        return self._write(
+            post,
+            community=post.community,
+            title=post.title,
+            quote_id=previous_id if post.quotes_previous else None,
+            media_ids=[self._pictures[post.picture]] if post.picture else [],
+        )
+
+    def _write(self, post: content.Post | content.Reply, **fields: Any) -> str:
+        post_id = self._call(post.author, "POST", "/v1/posts", text=post.text, **fields)["id"]
+        for reaction in ("like", "downvote", "repost"):
+            for name in getattr(post, reaction).split():
+                self._call(name, "PUT", f"/v1/posts/{post_id}/{reaction}")
+        for reply in post.replies:
+            self._write(reply, parent_id=post_id)
+        return post_id
+
+    def _upload(self, name: str, jpeg: bytes, alt: str | None = None) -> str:
+        announced = {"content_type": "image/jpeg", "size": len(jpeg), "alt": alt}
+        media = self._call(name, "POST", "/v1/media", **announced)
+        self._runtime.s3.put(media["upload"]["fields"]["key"], BytesIO(jpeg))
+        return media["id"]
+
+    def _call(self, username: str, method: str, path: str, /, **body: Any) -> Any:
+        self.time += clock.MINUTE  # Which also keeps within any rate limit.
+        headers = {"Authorization": f"Bearer {self._tokens[username]}"}
+        answer = self._runtime.request(HttpRequest(method, path, headers, json.dumps(body).encode()))
         if answer["statusCode"] >= 400:
             raise RuntimeError(f"The demo's {method} {path} failed: {answer['body']}")
         return json.loads(answer.get("body", "null"))
 
 
-def seed(runtime: Runtime) -> None:
-    actors = {username: Actor(runtime, username) for username in content.ACCOUNTS}
-    for follower, followed in content.FOLLOWS.items():
-        for username in followed.split():
-            actors[follower].call("PUT", f"/v1/users/@{username}/follow")
-    for author, text in content.POSTS:
-        actors[author].call("POST", "/v1/posts", text=text)
-    runtime.pump.drain()
+def _sign_up(username: str) -> str:
+    """Returns an access token."""
+    name, bio = content.ACCOUNTS[username]
+    profile = profiles.new_profile(
+        username, display_name=name, bio=bio, external_id=_EXTERNAL_ID.format(username)
+    )
+    store.commit(*profiles.creation(profile))
+    return sessions.access_token(profile.id)
