@@ -19,7 +19,7 @@ from kithly.events.messages import WEBHOOKS
 from kithly.http.request import MAX_BODY_BYTES
 from kithly.settings import settings
 from kithly_infra import cors
-from kithly_infra.local import relay, websocket
+from kithly_infra.local import relay, web_client, websocket
 from kithly_infra.local.bucket import routes as bucket
 from kithly_infra.local.calls import AwsError
 from kithly_infra.local.gateway import HttpRequest
@@ -52,6 +52,7 @@ def application(runtime: Runtime, relay_key: str) -> Starlette:
         relay.route(runtime.cloud, relay_key),
         websocket.route(runtime.sockets),
         *bucket.routes(runtime.s3),
+        *web_client.routes(),
         Mount("", _with_cors(request_response(api))),
     ]
     return Starlette(routes=routes, exception_handlers={AwsError: bucket.refuse})

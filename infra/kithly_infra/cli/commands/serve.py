@@ -13,7 +13,7 @@ def serve(
     data: DataOption = DEFAULT_DATA,
 ) -> None:
     """Run the whole backend on loopback."""
-    from kithly.accounts import lookup, sessions
+    from kithly.accounts import lookup
     from kithly.logs import logger
     from kithly_infra.cli.target import held
     from kithly_infra.local import cloud, folder, server
@@ -31,9 +31,26 @@ def serve(
         if runtime.journal.is_new and not empty:
             seeding.seed(runtime)
         if reader_id := lookup.user_id(seeding.READER):
-            bearer = f"Authorization: Bearer {sessions.access_token(reader_id)}"
-            lines += ["The demo's home feed:", f"curl -H '{bearer}' {running.url}/v1/feeds/home"]
+            lines += _ways_in(reader_id, running.url)
         logger.setLevel("INFO")
         folder.announce(data, running)
         typer.echo("\n".join(lines))
         server.run(runtime, listener, running.key)
+
+
+def _ways_in(user_id: str, url: str) -> list[str]:
+    from kithly.accounts import sessions
+    from kithly.http.problems import Problem
+
+    try:
+        session = sessions.start_for(user_id)
+    except Problem:  # The account has been suspended or deleted.
+        return []
+    return [
+        "",
+        "Open the web client, signed in to the demo:",
+        f"{url}/#access_token={session.access_token}&refresh_token={session.refresh_token}",
+        "",
+        "The demo's home feed:",
+        f"curl -H 'Authorization: Bearer {sessions.access_token(user_id)}' {url}/v1/feeds/home",
+    ]

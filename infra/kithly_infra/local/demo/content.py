@@ -74,7 +74,9 @@ _CRANE_REPLIES = (
                 "library",
                 "It is on the 1931 chart, marked “crane (conspicuous)”.",
                 like="lighthouse garden ferry",
-                replies=(Reply("rowing", "We have hit it, so we would dispute that.", like="ferry"),),
+                replies=(
+                    Reply("rowing", "We have hit it, so we would dispute that.", like="ferry"),
+                ),
             ),
         ),
     ),
@@ -92,9 +94,13 @@ POSTS = [
     Post(90 * HOUR, "ferry", "Winter timetable starts today: 7:10, 11:00, 14:30 and 17:45."),
     Post(80 * HOUR, "bakery", "Rye is back on Tuesdays, by popular and rather loud demand."),
     Post(3 * DAY, "garden", "Plot 12 is free. It comes with a rhubarb that cannot be removed."),
-    Post(66 * HOUR, "library", "Reading group picks a sea story next. Nominations close on Friday."),
+    Post(
+        66 * HOUR, "library", "Reading group picks a sea story next. Nominations close on Friday."
+    ),
     Post(60 * HOUR, "ferry", "Seals on the north rocks on both morning crossings. 🦭"),
-    Post(55 * HOUR, "rowing", "Learn-to-row starts soon. No experience needed, spare socks advised."),
+    Post(
+        55 * HOUR, "rowing", "Learn-to-row starts soon. No experience needed, spare socks advised."
+    ),
     Post(2 * DAY, "bakery", "Today's loaf uses rosemary from @garden. Thank you!", like="garden"),
     Post(44 * HOUR, "library", "The study room now opens until eight on weekdays."),
     Post(40 * HOUR, "bakery", "The new oven is in. It needs a name: suggestions at the counter."),

@@ -21,7 +21,7 @@ def seed(runtime: Runtime) -> None:
     today = clock.now()
     town = _Town(runtime, founded_at=today - 5 * clock.DAY)
     # The API dates everything itself, so the past can only be made by turning its clock back.
-    with mock.patch.object(clock, "now", lambda: town.time):
+    with mock.patch.object(clock, "now", town.now):
         town.settle_in()
         previous_id = None
         for post in content.POSTS:
@@ -36,6 +36,9 @@ class _Town:
         self._runtime = runtime
         self._tokens = {name: _sign_up(name) for name in content.ACCOUNTS}
         self._pictures: dict[str, str] = {}
+
+    def now(self) -> int:
+        return self.time
 
     def settle_in(self) -> None:
         emblems = {name: self._upload(name, avatars.draw(name)) for name in avatars.EMBLEMS}
@@ -76,13 +79,15 @@ class _Town:
     def _upload(self, name: str, jpeg: bytes, alt: str | None = None) -> str:
         announced = {"content_type": "image/jpeg", "size": len(jpeg), "alt": alt}
         media = self._call(name, "POST", "/v1/media", **announced)
-        self._runtime.s3.put(media["upload"]["fields"]["key"], BytesIO(jpeg))
+        self._runtime.s3.files.put(media["upload"]["fields"]["key"], BytesIO(jpeg))
         return media["id"]
 
     def _call(self, username: str, method: str, path: str, /, **body: Any) -> Any:
         self.time += clock.MINUTE  # Which also keeps within any rate limit.
         headers = {"Authorization": f"Bearer {self._tokens[username]}"}
-        answer = self._runtime.request(HttpRequest(method, path, headers, json.dumps(body).encode()))
+        answer = self._runtime.request(
+            HttpRequest(method, path, headers, json.dumps(body).encode())
+        )
         if answer["statusCode"] >= 400:
             raise RuntimeError(f"The demo's {method} {path} failed: {answer['body']}")
         return json.loads(answer.get("body", "null"))
