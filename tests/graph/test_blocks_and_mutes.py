@@ -93,3 +93,25 @@ def test_oneself_and_strangers_get_errors(ada, action):
     assert ada.attempt("PUT", f"/v1/users/@ada/{action}").problem == (422, "oneself")
     assert ada.attempt("PUT", f"/v1/users/{'0' * 16}/{action}").status == 404
     assert ada.attempt("DELETE", f"/v1/users/@nobody/{action}").status == 204
+
+
+def test_a_blocked_user_does_not_come_back_through_someone_else(world, ada, ben, cleo):
+    befriend(cleo, ada, ben)
+    post, hers = ben.publish("marker #tag"), ada.publish()
+    ben.put(f"/v1/posts/{hers}/like")
+    cleo.put(f"/v1/posts/{post}/repost")
+    quote = cleo.publish("Look", quote_id=post)
+    world.settle()
+
+    block(ada, ben)
+
+    assert ada.feed() == [quote, hers]
+    for reply in (
+        *(ada.get(f"/v1/feeds/{name}") for name in ("home", "home/top", "top", "latest")),
+        *(ada.get(f"/v1/{name}") for name in ("notifications", "me/suggestions/users")),
+        ada.get("/v1/feeds/hashtag", tag="tag"),
+        ada.get("/v1/users/@cleo/posts"),
+        ada.get(f"/v1/posts/{hers}/likes"),
+    ):
+        assert ben.id not in reply.text
+        assert "marker" not in reply.text

@@ -40,14 +40,24 @@ def test_a_removed_follower_loses_access_before_any_worker_runs(world, ada, ben)
     assert ada.attempt("GET", f"/v1/posts/{post}").status == 404
 
 
-def test_an_outsider_gets_nothing_of_a_private_account_but_its_profile(world, ada, ben):
+def test_an_outsider_gets_nothing_of_a_private_account_but_its_profile(world, ada, ben, cleo):
     post = ben.publish("marker #marker")
+    cleo.follow(ben)
+    ben.put("/v1/me/followers/@cleo")
+    comment = cleo.publish("marker", parent_id=post)
     ada.follow(ben)
     world.settle()
 
     for outsider in (ada, world.visitor):
         assert outsider.get("/v1/users/@ben")["private"]
-        for path in (f"/v1/posts/{post}", "/v1/users/@ben/posts", "/v1/feeds/home"):
+        for path in (
+            *(f"/v1/posts/{post}{part}" for part in ("", "/comments")),
+            *(f"/v1/posts/{comment}{part}" for part in ("", "/ancestors")),
+            *(f"/v1/feeds/{name}" for name in ("home", "top", "latest", "hashtag?tag=marker")),
+            "/v1/users/@ben/posts",
+            "/v1/users/@cleo/posts?kind=comments",
+            "/v1/trends/hashtags",
+        ):
             assert "marker" not in outsider.attempt("GET", path).text
         for name in ("followers", "following", "friends"):
             refusal = outsider.attempt("GET", f"/v1/users/@ben/{name}")

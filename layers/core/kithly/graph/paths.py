@@ -5,7 +5,7 @@ it finds are then confirmed, and where none holds it runs again on what it has l
 """
 
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from math import inf
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from kithly.graph.items import Direction
 from kithly.graph.reader import Graph
 
 Path = tuple[str, ...]
+Level = dict[str, str]
+"""Those at one distance from a root, and by whom each was reached."""
 
 _PATHS_TO_CONFIRM = (1, 8, 32, 64, 64, 64)
 """For each target, on each attempt. The first path nearly always holds."""
@@ -29,9 +31,7 @@ class _Side:
 
     def __init__(self, graph: Graph, direction: Direction, root: str) -> None:
         self._graph, self._direction, self._root = graph, direction, root
-        self.parents: dict[str, str | None] = {root: None}
-        self.frontier = [root]
-        self.depth = 0
+        self.levels: list[Level] = [{root: root}]
         self.is_whole = True
         self.proven: float = 0
         """Nobody within this many steps has been missed."""
@@ -39,42 +39,48 @@ class _Side:
     @classmethod
     def from_caller(cls, graph: Graph) -> "_Side":
         side = cls(graph, graph.outward, graph.me)
-        side.parents.update(dict.fromkeys(graph.first_degree, graph.me))
-        side._advance(graph.first_degree, graph.exact)
+        side._advance(dict.fromkeys(graph.first_degree, graph.me), graph.exact)
         return side
 
     @property
+    def frontier(self) -> Level:
+        return self.levels[-1]
+
+    @property
     def cost(self) -> int:
-        return len(self._graph.unread(self._direction, self.frontier))
+        """The lists still to be read before it can grow."""
+        return len(self.frontier) - len(self._at_hand())
 
     @property
     def can_grow_whole(self) -> bool:
         return self.is_whole and self._graph.can_read(self.cost)
 
     def grow(self) -> None:
-        graph, parents, reached, is_whole = self._graph, self.parents, list[str](), True
+        graph, reached = self._graph, Level()
         graph.read(self._direction, self.frontier)
-        for user_id in self.frontier:
-            if user_id in graph.closed and user_id != self._root:
-                continue
-            if (neighbours := graph.neighbours(self._direction, user_id)) is None:
-                is_whole = False
-                continue
-            new = [each for each in neighbours if each not in parents]
-            parents.update(dict.fromkeys(new, user_id))
-            reached += new
+        is_whole = self.cost == 0
+        for user_id in sorted(self._at_hand()):
+            if user_id == self._root or user_id not in graph.closed:
+                neighbours = graph.neighbours(self._direction, user_id)
+                is_whole = is_whole and neighbours is not None
+                reached.update(zip(neighbours or (), repeat(user_id)))
+        for level in self.levels:
+            for user_id in reached.keys() & level.keys():
+                del reached[user_id]
         self._advance(reached, is_whole)
 
-    def trail(self, user_id: str) -> Path:
+    def trail(self, user_id: str, depth: int) -> Path:
         """From someone who has been reached, back to the root."""
-        parent = self.parents[user_id]
-        return (user_id, *(self.trail(parent) if parent else ()))
+        return (user_id, *(self.trail(self.levels[depth][user_id], depth - 1) if depth else ()))
 
-    def _advance(self, frontier: list[str], is_whole: bool) -> None:
-        self.frontier, self.depth = frontier, self.depth + 1
+    def _at_hand(self) -> set[str]:
+        return self.frontier.keys() & self._graph.already_read(self._direction)
+
+    def _advance(self, level: Level, is_whole: bool) -> None:
+        self.levels.append(level)
         self.is_whole = self.is_whole and is_whole
         if self.is_whole:
-            self.proven = self.depth if frontier else inf
+            self.proven = len(self.levels) - 1 if level else inf
 
 
 def shortest(
@@ -109,7 +115,9 @@ def _search(graph: Graph, forward: _Side, target: str, limit: int) -> tuple[list
         steps = len(paths[0]) - 1 if paths else limit + 1
         if steps <= forward.proven + backward.proven + 1:
             return paths, True
-        sides = [side for side in (forward, backward) if side.frontier and side.depth < limit]
+        sides = [
+            side for side in (forward, backward) if side.frontier and len(side.levels) <= limit
+        ]
         # A side with a gap in it can still find a path, but can prove nothing more.
         sides = [side for side in sides if side.can_grow_whole] or ([] if paths else sides)
         if not sides:
@@ -118,11 +126,14 @@ def _search(graph: Graph, forward: _Side, target: str, limit: int) -> tuple[list
 
 
 def _meetings(graph: Graph, forward: _Side, backward: _Side, target: str, limit: int) -> list[Path]:
-    met = forward.parents.keys() & backward.parents.keys()
-    paths = {
-        forward.trail(user_id)[::-1] + backward.trail(user_id)[1:]
-        for user_id in met
-        if user_id == target or user_id not in graph.closed
-    }
-    fewest = min(map(len, paths), default=0)
-    return sorted(path for path in paths if len(path) == fewest <= limit + 1)
+    for steps in range(1, limit + 1):
+        paths = {
+            forward.trail(user_id, ahead)[::-1] + backward.trail(user_id, behind)[1:]
+            for ahead, level in enumerate(forward.levels)
+            if 0 <= (behind := steps - ahead) < len(backward.levels)
+            for user_id in level.keys() & backward.levels[behind].keys()
+            if user_id == target or user_id not in graph.closed
+        }
+        if paths:
+            return sorted(paths)
+    return []

@@ -5,18 +5,19 @@ so a tie is confirmed against its fact before an answer names it.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, KeysView, Sequence
+from itertools import islice
 
 from kithly import clock, store, visibility
 from kithly.graph.directory import distinct_ids
 from kithly.graph.items import INWARD, OUTWARD, Direction, Neighbours, Pair, Via
 from kithly.http import problems
 from kithly.http.request import Request
-from kithly.parallel import chunks, together
+from kithly.parallel import together
 from kithly.scene import Scene
 
 MAX_LISTS = 6_000
-MAX_IDS = 600_000
+MAX_IDS = 500_000
 LISTS_AT_ONCE = 200
 """Bounds memory: the size of a list is not known until it has been read."""
 
@@ -68,14 +69,15 @@ class Graph:
 
     def read(self, direction: Direction, user_ids: Iterable[str]) -> None:
         """Meets these people and reads their lists, for as long as the budget lasts."""
-        for wave in chunks(self.unread(direction, user_ids), LISTS_AT_ONCE):
-            if not self.can_read(1):
-                return
-            self._read_wave(direction, wave[: self._lists_left])
-
-    def unread(self, direction: Direction, user_ids: Iterable[str]) -> list[str]:
         known = self._lists[direction]
-        return [user_id for user_id in user_ids if user_id not in known]
+        unread = (user_id for user_id in user_ids if user_id not in known)
+        while self.can_read(1):
+            if not (wave := list(islice(unread, min(LISTS_AT_ONCE, self._lists_left)))):
+                return
+            self._read_wave(direction, wave)
+
+    def already_read(self, direction: Direction) -> KeysView[str]:
+        return self._lists[direction].keys()
 
     def can_read(self, lists: int) -> bool:
         has_room = lists <= self._lists_left and self._ids_left > 0

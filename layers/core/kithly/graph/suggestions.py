@@ -5,7 +5,6 @@ than one with a thousand (Zhou, Lü and Zhang, 2009).
 """
 
 import heapq
-from collections import Counter, defaultdict
 
 from pydantic import Field
 
@@ -20,6 +19,9 @@ from kithly.http.served import Served
 
 MAX_SUGGESTIONS = 500
 
+_VOTE = 10**9
+_VOTERS = 10**5
+
 
 class Suggestion(View):
     user: RelatedCard
@@ -32,7 +34,7 @@ class Suggestions(Listing[Suggestion]):
 
 def suggest(request: Request, via: Via, page: Page) -> Suggestions:
     graph, served = Graph(request, via), Served.from_text(page.position)
-    scores, mutual_counts = _votes(graph)
+    scores = _scores(graph)
     known = {graph.me, *graph.first_degree, *graph.hidden}
     for user_id in known:
         scores.pop(user_id, None)
@@ -43,19 +45,18 @@ def suggest(request: Request, via: Via, page: Page) -> Suggestions:
     chosen = waiting[: page.limit]
     graph.meet(chosen, to_show=chosen)
     items = [
-        Suggestion(user=related_card(graph.scene, each), mutual_count=mutual_counts[each])
+        Suggestion(user=related_card(graph.scene, each), mutual_count=scores.get(each, 0) % _VOTERS)
         for each in graph.visible(chosen)
     ]
     position = served.plus(chosen).to_text() if len(waiting) > page.limit else None
     return Suggestions(items=items, next_cursor=page.cursor_at(position), exact=graph.exact)
 
 
-def _votes(graph: Graph) -> tuple[dict[str, float], Counter[str]]:
-    scores: dict[str, float] = defaultdict(float)
-    voters: Counter[str] = Counter()
+def _scores(graph: Graph) -> dict[str, int]:
+    """Votes, with the number of voters in the lowest digits: one sum is half the work of two."""
+    scores: dict[str, int] = {}
     for _, theirs in graph.circle():
-        voters.update(theirs)
-        share = 1 / (len(theirs) or 1)
+        share = _VOTE // (len(theirs) or 1) * _VOTERS + 1
         for user_id in theirs:
-            scores[user_id] += share
-    return scores, voters
+            scores[user_id] = scores.get(user_id, 0) + share
+    return scores
