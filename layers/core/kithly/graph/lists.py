@@ -5,7 +5,7 @@ Derived lists lag, so each is checked against the viewer's own pairs, which do n
 
 from kithly import visibility
 from kithly.accounts import lookup
-from kithly.graph.items import Asked, Follower, Friend, Listed, Pair
+from kithly.graph.items import Asked, Follower, Friend, Listed, Pair, Via
 from kithly.graph.views import UserList, related_card, user_list
 from kithly.http import problems
 from kithly.http.paging import Page
@@ -15,13 +15,7 @@ from kithly.scene import Scene
 
 
 def followers(viewer: Viewer, user_id: str, page: Page) -> UserList:
-    scene = Scene(viewer)
-    _, (edges, cursor) = together(
-        lambda: require_connections(scene, user_id), lambda: page.read(Follower, user_id)
-    )
-    scene.load(relationships=(listed := [edge.follower_id for edge in edges]))
-    known = ((each, _known_pair(scene, each, user_id)) for each in listed)
-    return user_list(scene, (each for each, pair in known if not pair or pair.following), cursor)
+    return _derived(viewer, Follower, "follows", user_id, page)
 
 
 def following(viewer: Viewer, user_id: str, page: Page) -> UserList:
@@ -35,13 +29,7 @@ def following(viewer: Viewer, user_id: str, page: Page) -> UserList:
 
 
 def friends(viewer: Viewer, user_id: str, page: Page) -> UserList:
-    scene = Scene(viewer)
-    _, (edges, cursor) = together(
-        lambda: require_connections(scene, user_id), lambda: page.read(Friend, user_id)
-    )
-    scene.load(relationships=(listed := [edge.other_id for edge in edges]))
-    known = ((each, _known_pair(scene, each, user_id)) for each in listed)
-    return user_list(scene, (each for each, pair in known if not pair or pair.friend), cursor)
+    return _derived(viewer, Friend, "friends", user_id, page)
 
 
 def requests(request: Request, model: type[Asked], page: Page) -> UserList:
@@ -71,6 +59,20 @@ def require_connections(scene: Scene, user_id: str) -> None:
         raise problems.forbidden(
             "private_account", "Only its followers can see this account's lists."
         )
+
+
+def _derived(
+    viewer: Viewer, model: type[Follower | Friend], via: Via, user_id: str, page: Page
+) -> UserList:
+    scene = Scene(viewer)
+    _, (edges, cursor) = together(
+        lambda: require_connections(scene, user_id), lambda: page.read(model, user_id)
+    )
+    scene.load(relationships=(listed := [edge.key_name for edge in edges]))
+    known = ((each, _known_pair(scene, each, user_id)) for each in listed)
+    return user_list(
+        scene, (each for each, pair in known if not pair or pair.connects(via)), cursor
+    )
 
 
 def _known_pair(scene: Scene, actor_id: str, other_id: str) -> Pair | None:
