@@ -42,13 +42,22 @@ def saved(image, format="PNG", **options):
     return output.getvalue()
 
 
-def filmed(format="mp4", codec="libx264", *, rotation=0, options=None, edit=lambda packet: packet):
+def filmed(
+    format="mp4",
+    codec="libx264",
+    *,
+    rotation=0,
+    still=None,
+    options=None,
+    edit=lambda it: it,
+    **coding,
+):
     """A second of picture and sound, which shows upright once a player applies `rotation`."""
-    still = picture().rotate(-rotation, expand=True)
+    still = (still or picture()).rotate(-rotation, expand=True)
     with av.open(output := BytesIO(), "w", format, container_options=options) as film:
         film.metadata.update(location="+52.3702+004.8952/", comment=SECRET, title=SECRET)
         quiet = {"x265-params": "log-level=none"} if codec == "libx265" else {}
-        video = film.add_stream(codec, 10, quiet, width=still.width, height=still.height)
+        video = film.add_stream(codec, 10, quiet, width=still.width, height=still.height, **coding)
         video.metadata["handler_name"] = SECRET
         if rotation:
             video.set_display_rotation(rotation)
@@ -80,6 +89,19 @@ def upload(user, content=None, content_type="image/png", **fields):
     assert send(user.world, media, content).status_code == 204
     user.world.settle()
     return user.get(f"/v1/media/{media['id']}").json
+
+
+def fill_feeds(with_media, plain):
+    """Each is an author and a reader. One gets 20 posts of four images, and one 20 of text."""
+    media_ids = [upload(with_media[0], alt="A description. " * 10)["id"] for _ in range(4)]
+    with_media[0].patch("/v1/me", avatar_id=media_ids[0])
+    for (author, reader), attached in ((with_media, media_ids), (plain, [])):
+        reader.follow(author)
+        for _ in range(20):
+            author.publish(media_ids=attached)
+        author.world.settle()
+        reader.feed()
+        author.world.settle()
 
 
 def stored():

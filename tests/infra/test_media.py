@@ -1,6 +1,8 @@
 import json
+import shutil
 import subprocess
 import sys
+from textwrap import dedent
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -8,6 +10,7 @@ import pytest
 from kithly import aws, clock
 from kithly.media import links
 from kithly.runtime.access import LINK_SECRET
+from tests.harness.media import filmed
 from tests.harness.paths import ROOT
 
 pytestmark = pytest.mark.xdist_group("synthesis")
@@ -69,7 +72,7 @@ def test_cloudfronts_function_admits_just_the_links_that_the_api_signs(world):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the layers hold Linux wheels")
-def test_the_workers_layers_fit_in_lambda_and_hold_all_that_cleaning_needs(stack, target):
+def test_the_workers_layers_fit_in_lambda_and_hold_all_that_cleaning_needs(stack, target, tmp_path):
     from kithly_infra.cdk.assets import find_python
 
     layers = [
@@ -78,8 +81,17 @@ def test_the_workers_layers_fit_in_lambda_and_hold_all_that_cleaning_needs(stack
         if layer["Properties"]["Description"].split()[-1] in ("core", "kithly", "media")
     ]
     size = sum(path.stat().st_size for layer in layers for path in layer.rglob("*"))
-    script = "from kithly.media.cleaning import images, videos"
+    (tmp_path / "video").write_bytes(filmed())
+    shutil.copy(ROOT / "tests/media/samples/sideways.heic", tmp_path / "image")
+    script = dedent("""
+        from pathlib import Path
+        from kithly.media.cleaning.process import clean
+        clean(Path("video"), Path("clean"), "video/mp4")
+        clean(Path("image"), Path("clean"), "image/heic")
+    """)
     command = [find_python(target.python), "-S", "-P", "-c", script]
 
     assert size < 240 * 2**20, "Lambda takes 250 MB, the function's own code included"
-    subprocess.run(command, env={"PYTHONPATH": ":".join(map(str, layers))}, check=True)
+    subprocess.run(
+        command, env={"PYTHONPATH": ":".join(map(str, layers))}, cwd=tmp_path, check=True
+    )

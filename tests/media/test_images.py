@@ -1,3 +1,4 @@
+import signal
 import struct
 import zlib
 from io import BytesIO
@@ -9,6 +10,7 @@ from PIL.ImageOps import exif_transpose
 from PIL.PngImagePlugin import PngInfo
 
 from kithly import bucket
+from kithly.media.cleaning import process
 from tests.harness.media import (
     BLUE,
     GREEN,
@@ -171,6 +173,23 @@ def test_an_image_that_is_cut_short_is_rejected(ada, format):
 
     for length in (14, len(whole) // 2, len(whole) - 1):
         assert reason_for(ada, whole[:length], f"image/{format.lower()}") == CUT_SHORT
+
+
+def test_a_file_that_crashes_its_decoder_is_rejected_and_the_next_is_not(ada):
+    damaged = (SAMPLES / "sideways.heic").read_bytes().replace(b"Exif", b"Ex\xfff", 1)
+
+    assert reason_for(ada, damaged, "image/heic") == CUT_SHORT
+    assert upload(ada)["status"] == "ready"
+
+
+def test_a_decoder_that_runs_out_of_time_costs_the_file_but_one_that_is_killed_does_not(ada):
+    def reason_after(ending):
+        upload(ada)
+        process.child()[0].send_signal(ending)
+        return upload(ada)["reason"]
+
+    assert reason_after(signal.SIGALRM) == "The file takes too much time or memory to read."
+    assert reason_after(signal.SIGKILL) is None
 
 
 @pytest.mark.parametrize("side", [7800, 60_000])

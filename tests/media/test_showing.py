@@ -1,8 +1,6 @@
-import pytest
-
 from kithly.media import uses
 from tests.harness import faults
-from tests.harness.media import announce, fetch, filmed, stored, upload
+from tests.harness.media import announce, fetch, fill_feeds, filmed, stored, upload
 
 
 def shown(viewer, post_id):
@@ -71,18 +69,24 @@ def test_deleting_media_takes_it_off_posts_and_the_profile_at_once(world, ada):
     assert len(stored()) == 2
 
 
-@pytest.mark.parametrize("overtaken", ["create_post TransactWrite", "delete_media DeleteItem"])
-def test_attaching_and_deleting_at_once_leaves_no_post_with_a_dead_link(world, ada, overtaken):
-    media = upload(ada)
-    first, second = [
-        lambda: ada.attempt("POST", "/v1/posts", {"media_ids": [media["id"]]}),
-        lambda: ada.attempt("DELETE", f"/v1/media/{media['id']}"),
-    ][:: 1 if "post" in overtaken else -1]
+def test_media_deleted_while_it_is_being_attached_makes_no_post(world, ada):
+    media_id = upload(ada)["id"]
+    commit = faults.matching("create_post", "TransactWrite")
 
-    with faults.meanwhile(world, faults.matching(*overtaken.split()), second):
-        assert first().status == 503
+    with faults.meanwhile(world, commit, lambda: ada.delete(f"/v1/media/{media_id}")):
+        reply = ada.attempt("POST", "/v1/posts", {"media_ids": [media_id]})
 
-    assert bool(ada.ids(f"/v1/users/{ada.id}/posts")) == exists(ada, media)
+    assert (reply.status, ada.ids(f"/v1/users/{ada.id}/posts")) == (503, [])
+
+
+def test_media_attached_while_it_is_being_deleted_comes_off_the_new_post(world, ada):
+    media_id = upload(ada)["id"]
+    commit = faults.matching("delete_media", "DeleteItem")
+
+    with faults.meanwhile(world, commit, lambda: ada.publish(media_ids=[media_id])):
+        ada.delete(f"/v1/media/{media_id}")
+
+    assert [post["media"] for post in ada.walk(f"/v1/users/{ada.id}/posts")] == [[]]
 
 
 def test_an_avatar_shows_on_cards_and_a_former_one_expires(world, ada, ben):
@@ -130,15 +134,7 @@ def test_a_link_opens_only_the_file_and_the_time_that_it_was_signed_for(world, a
 
 
 def test_a_feed_of_media_makes_no_more_calls_than_one_of_text(world, ada, ben, cleo, dev):
-    media_ids = [upload(ada, alt="A description. " * 10)["id"] for _ in range(4)]
-    ada.patch("/v1/me", avatar_id=media_ids[0])
-    for author, reader, attached in ((ada, ben, media_ids), (cleo, dev, [])):
-        reader.follow(author)
-        for _ in range(20):
-            author.publish(media_ids=attached)
-        world.settle()
-        reader.feed()
-    world.settle()
+    fill_feeds(with_media=(ada, ben), plain=(cleo, dev))
 
     with_media, plain = (reader.get("/v1/feeds/home") for reader in (ben, dev))
 

@@ -95,6 +95,29 @@ def test_a_video_that_is_cut_short_is_rejected(ada, format, codec, options):
         )
 
 
+def test_an_hdr_video_keeps_its_colours_and_has_a_poster_for_ordinary_screens(world, ada):
+    hlg = {"color_primaries": 9, "color_trc": 18}
+    white_in_hlg = Image.new("RGB", (96, 64), (191, 191, 191))
+
+    media = upload(ada, filmed(still=white_in_hlg, **hlg), "video/mp4")
+
+    _, (first, *_) = played(world, media)
+    assert {name: getattr(first, name) for name in hlg} == hlg
+    assert min(Image.open(BytesIO(fetch(world, media["thumbnail_url"]))).getpixel((0, 0))) > 235
+
+
+def test_a_recording_that_repeats_a_timestamp_keeps_every_frame(world, ada):
+    def stutter(packet):
+        if packet.pts == 5:
+            packet.pts = packet.dts = 4
+        return packet
+
+    media = upload(ada, filmed("matroska", edit=stutter, max_b_frames=0), "video/webm")
+
+    assert media["status"] == "ready"
+    assert len(list(av.open(BytesIO(fetch(world, media["url"]))).decode(video=0))) == 10
+
+
 def test_a_live_recording_which_gives_no_length_is_taken(world, ada):
     played(world, upload(ada, filmed("webm", "libvpx", options={"live": "1"}), "video/webm"))
 

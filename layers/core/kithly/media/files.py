@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from kithly import bucket, clock, store
 from kithly.media import formats
-from kithly.media.cleaning.result import Cleaned, Rejected
+from kithly.media.cleaning.result import Rejected
 from kithly.media.items import UNUSED_KEPT, Media, served_key, thumbnail_of, upload_key
 
 _ERASED_AT_ONCE = 1000
@@ -27,7 +27,7 @@ def reconcile(media_id: str) -> None:
         if not any(bucket.files(upload)):
             return
         # An upload can be repeated, so workers may race with different bytes. The first one wins.
-        outcome = _process(media, upload)
+        outcome = _finish(media, upload)
         store.try_commit(
             store.update(key, *outcome, when=Media.is_live() & (Media.status == "pending"))
         )
@@ -51,13 +51,15 @@ def erase_some(user_id: str) -> bool:
     return bool(keys)
 
 
-def _process(media: Media, upload: str) -> list[store.Action]:
+def _finish(media: Media, upload: str) -> list[store.Action]:
     """Stores the files to serve, and returns the changes to the item."""
+    from kithly.media.cleaning import process  # POSIX only, and synthesis imports this module.
+
     with TemporaryDirectory() as folder:
         source, target = Path(folder, "upload"), Path(folder, "clean")
         digest = _download(upload, source)
         try:
-            cleaned = _clean(source, target, media.content_type)
+            cleaned = process.clean(source, target, media.content_type)
         except Rejected as reason:
             return [Media.status.set("rejected"), Media.reason.set(str(reason))]
         file = f"{media.key_name}-{digest}.{cleaned.extension}"
@@ -79,14 +81,3 @@ def _download(key: str, path: Path) -> str:
         shutil.copyfileobj(body, copy)
         copy.seek(0)
         return hashlib.file_digest(copy, "sha256").hexdigest()[:12]
-
-
-def _clean(source: Path, target: Path, content_type: str) -> Cleaned:
-    # Imported late: the libraries are in the media worker's layer alone, and each is slow to load.
-    if formats.kind_of(content_type) == "video":
-        from kithly.media.cleaning import videos
-
-        return videos.clean(source, target, content_type)
-    from kithly.media.cleaning import images
-
-    return images.clean(source, target, content_type)

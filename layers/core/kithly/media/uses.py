@@ -9,6 +9,7 @@ from kithly.media import formats
 from kithly.media.items import AVATAR, UNUSED_KEPT, Media, id_of
 from kithly.posts.items import Post
 from kithly.store import Item, Write
+from kithly.store.races import retried
 
 MAX_USES = 50
 """Deleting media takes it off all that shows it in one transaction."""
@@ -46,6 +47,7 @@ def end(media_id: str, use: str) -> None:
     store.try_commit(store.update(key, expire, when=unused))
 
 
+@retried
 def delete(user_id: str, media_id: str) -> None:
     """Takes it off its posts and the profile at once. The worker removes its files."""
     if not Media.could_be_of(user_id, media_id):

@@ -3,6 +3,7 @@
 from typing import BinaryIO
 
 _MP4_BOXES_THAT_MATTER = (b"moov", b"moof", b"mdat")
+_LONGEST_WEBM_HEADER = 1024
 
 
 def of_mp4(file: BinaryIO) -> int:
@@ -23,7 +24,7 @@ def of_mp4(file: BinaryIO) -> int:
 def of_webm(file: BinaryIO) -> int:
     """0 for a live recording, which does not say."""
     file.seek(4)
-    file.seek(_webm_size(file) + 4, 1)  # Past the header, and the segment's id.
+    file.read(min(_webm_size(file), _LONGEST_WEBM_HEADER) + 4)  # And the segment's id.
     size = _webm_size(file)
     return size and size + file.tell()
 

@@ -9,7 +9,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 from PIL import Image
 
-from kithly.media.cleaning import colours, lengths
+from kithly.media.cleaning import colours, lengths, sei
 from kithly.media.cleaning.result import CUT_SHORT, Cleaned, Rejected, require_few_pixels
 from kithly.media.cleaning.sniffing import require_type
 from kithly.media.cleaning.thumbnails import thumbnail
@@ -32,7 +32,6 @@ _TURNS: dict[tuple[int, ...], Image.Transpose] = {
     (0, -1, 1, 0): Image.Transpose.ROTATE_90,
 }
 """By the signs of the display matrix, which players apply and the copy keeps."""
-_USER_DATA = 5
 
 
 def clean(source: Path, target: Path, content_type: str) -> Cleaned:
@@ -86,6 +85,8 @@ def _copy(
     # "unofficial" lets the muxer write the boxes that describe Dolby Vision and 360-degree video.
     options = {"movflags": "+faststart", "strict": "unofficial"} if extension == "mp4" else {}
     picture, codec = streams[0], _codec(streams[0])
+    room = 2 * size  # An edit list can name the same bytes again, and so without end.
+    decoded_at: dict[int, int] = {}
     with av.open(target, "w", format=extension, container_options=options) as output:
         copies = {
             each.index: output.add_stream_from_template(each, opaque=True) for each in streams
@@ -93,43 +94,28 @@ def _copy(
         if codec == "hevc":
             copies[picture.index].codec_context.codec_tag = "hvc1"  # Apple plays no other.
         for number, packet in enumerate(each for each in video.demux(streams) if each.size):
-            if packet.is_corrupt or (size := size - packet.size) < 0:
+            if packet.is_corrupt or (room := room - packet.size) < 0:
                 raise Rejected(CUT_SHORT)
             if number == _MAX_PACKETS:
                 raise Rejected(
                     f"The video has more than {_MAX_PACKETS} frames of picture and sound."
                 )
             copy = copies[packet.stream_index]
+            _keep_in_order(packet, decoded_at)
             if codec in ("h264", "hevc") and packet.stream_index == picture.index:
-                packet = _without_user_data(packet, codec, picture.codec_context.extradata or b"")
+                packet = sei.without_user_data(
+                    packet, codec, picture.codec_context.extradata or b""
+                )
             packet.stream = copy
             output.mux(packet)
 
 
-def _without_user_data(packet: Any, codec: str, configuration: bytes) -> Any:
-    """Dash cameras and camcorders write their position among the frames, in SEI messages."""
-    at = 4 if codec == "h264" else 21
-    width = 1 + (int.from_bytes(configuration[at : at + 1]) & 3)
-    data, start, kept = bytes(packet), 0, []
-    while start < len(data):
-        end = start + width + int.from_bytes(data[start : start + width])
-        if not _is_user_data(data[start + width : start + width + 3], codec):
-            kept.append(data[start:end])
-        start = end
-    if sum(map(len, kept)) == len(data):
-        return packet
-    copy = av.Packet(b"".join(kept))
-    for name in ("pts", "dts", "duration", "time_base", "is_keyframe"):
-        setattr(copy, name, getattr(packet, name))
-    return copy
-
-
-def _is_user_data(unit: bytes, codec: str) -> bool:
-    if len(unit) < 3:
-        return False
-    if codec == "h264":
-        return unit[0] & 31 == 6 and unit[1] == _USER_DATA
-    return unit[0] >> 1 in (39, 40) and unit[2] == _USER_DATA
+def _keep_in_order(packet: Any, decoded_at: dict[int, int]) -> None:
+    """Recorders under load repeat a timestamp, which players forgive and the muxer does not."""
+    if packet.dts is not None:
+        earliest = decoded_at.get(packet.stream_index, packet.dts - 1) + 1
+        decoded_at[packet.stream_index] = packet.dts = max(packet.dts, earliest)
+        packet.pts = packet.dts if packet.pts is None else max(packet.pts, packet.dts)
 
 
 def _described(video: InputContainer, extension: str) -> Cleaned:
