@@ -8,9 +8,11 @@ import pytest
 from kithly import bucket, store
 from kithly.accounts.items import Profile
 from kithly.graph.items import Pair
+from kithly.media.items import Media, upload_key
 from kithly.notifications.items import Ticket
 from tests.events.receiver import SECRET, receiving
 from tests.harness.client import Client
+from tests.harness.media import picture, saved
 from tests.harness.paths import ROOT
 from tests.notifications.steps import told
 
@@ -71,3 +73,13 @@ def test_the_socket_events_open_and_close_a_connection(world):
     assert "sample-socket" in world.stored_text()
     assert replay(world, "sockets.disconnect", "socket-disconnect") == {"statusCode": 200}
     assert "sample-socket" not in world.stored_text()
+
+
+def test_the_upload_event_gets_an_image_checked(world, followed):
+    key = Media.at(FOLLOWER, "1b8fc4bae0000001")
+    store.put_many([media := key.new(content_type="image/png", size=240, status="pending")])
+    bucket.put(upload_key(key.owner, key.name), saved(picture()), "image/png")
+
+    assert replay(world, "workers.media", "queue-upload") == {"batchItemFailures": []}
+
+    assert Client(world, FOLLOWER).get(f"/v1/media/{media.id}")["status"] == "ready"
