@@ -44,9 +44,12 @@ def test_a_default_stack_has_no_cryptography_and_no_access_for_options_it_lacks(
     from kithly_infra.cdk import assets
     from kithly_infra.cdk.data import DataStack
     from kithly_infra.cdk.lambdas import Lambdas
+    from kithly_infra.cdk.media import Cdn
 
     root = Stack(App(outdir=str(tmp_path), context={"aws:cdk:disable-asset-staging": True}), "Test")
-    lambdas = Lambdas(root, DataStack(root).resources, Settings(), target, RetentionDays.ONE_DAY)
+    data = DataStack(root)
+    resources = data.resources | Cdn(data.bucket).resources
+    lambdas = Lambdas(root, resources, Settings(), target, RetentionDays.ONE_DAY)
     feature = NestedStack(root, "Feature")
     for module in ("kithly_functions.api.accounts.get_me", "kithly_functions.workers.mail"):
         lambdas.create(feature, module, catalog.functions()[module])

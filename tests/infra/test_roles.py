@@ -44,15 +44,17 @@ def test_a_reading_function_writes_only_its_gate_and_cannot_read_passwords(stack
 
 
 def test_roles_allow_just_what_the_local_runtime_allows(stack):
-    functions = catalog.functions()
+    from tests.infra.options import EVERY_OPTION
+
     keys = {f"{partition}#1" for partition, _ in MODELS}
-    for module, declared in functions.items():
+    for module, declared in catalog.functions().items():
+        grants = list(declared.grants_under(EVERY_OPTION.settings))
         role = stack.statements(module.removeprefix("kithly_functions."))
         for action in [*ACTIONS.split(), "BatchWriteItem"]:
             locally = {
                 key
                 for key in keys
-                if any(each.allows(f"dynamodb:{action}", "table", key) for each in declared.grants)
+                if any(each.allows(f"dynamodb:{action}", "table", key) for each in grants)
             }
             assert {key for key in keys if allows(role, action, key)} == locally
             # The local check goes key by key, so a batch may mix any of them.
