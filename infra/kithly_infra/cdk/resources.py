@@ -1,7 +1,7 @@
 """The resources that functions name in their grants, and the IAM statements for those grants."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from aws_cdk import CfnParameter, NestedStack
@@ -21,16 +21,17 @@ class Resource(NamedTuple):
     arn: str
 
 
-def merged(grants: Iterable[Grant]) -> list[Grant]:
-    """Joins the prefixes of like grants: IAM allows a batch only if one statement allows it all."""
-    prefixes: dict[tuple[tuple[str, ...], str, tuple[str, ...]], set[str]] = defaultdict(set)
+def merged(grants: Sequence[Grant]) -> list[Grant]:
+    """Joins the table's grants by action, as one statement must allow the whole of a batch."""
+    prefixes: dict[tuple[str, tuple[str, ...]], set[str]] = defaultdict(set)
     for grant in grants:
-        prefixes[grant.actions, grant.resource, grant.outside].update(grant.within or ("",))
-    return [
-        Grant(actions, resource, () if "" in within else tuple(sorted(within)), outside)
-        for (actions, resource, outside), within in prefixes.items()
-        if actions
-    ]
+        for action in grant.actions if grant.resource == "table" else ():
+            prefixes[action, grant.outside].update(grant.within or ("",))
+    actions = defaultdict(list)
+    for (action, outside), within in prefixes.items():
+        actions[() if "" in within else tuple(sorted(within)), outside].append(action)
+    on_table = [Grant(tuple(names), "table", *limits) for limits, names in actions.items()]
+    return on_table + [grant for grant in grants if grant.actions and grant.resource != "table"]
 
 
 def statement(
