@@ -17,4 +17,5 @@ EVERY_OPTION = Stage(
     webhook_secret_name="kithly/webhook",
     domain=Domain("api.example.com", hosted_zone_id="Z0123456789ABCDEFGHIJ"),
     provisioned_concurrency={"GET /v1/feeds/home": 2},
+    worker_concurrency={"outboxes": 37},
 )

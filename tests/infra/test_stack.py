@@ -130,6 +130,15 @@ def test_settings_reach_the_functions(stack):
     assert create["Environment"]["Variables"]["KITHLY_POST_MAX_CHARS"] == "280"
 
 
+def test_a_stage_can_raise_the_cap_on_one_queues_workers(stack):
+    mappings = stack.properties("Lambda::EventSourceMapping")
+
+    (raised,) = (
+        each for each in mappings if each.get("ScalingConfig") == {"MaximumConcurrency": 37}
+    )
+    assert "outboxes" in json.dumps(raised["EventSourceArn"])
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="the layers hold Linux wheels")
 def test_every_handler_imports_from_the_assets_alone(stack, target):
     from kithly_infra.cdk.assets import find_python

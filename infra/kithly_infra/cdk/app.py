@@ -23,6 +23,7 @@ def add_stage(app: App, name: str, stage: Stage, platform: Platform | None = Non
         webhook_secret=_secret(stack, "WebhookSecret", stage.webhook_secret_name),
         domain=stage.domain,
         provisioned_concurrency=stage.provisioned_concurrency,
+        worker_concurrency=stage.worker_concurrency,
         log_retention=stage.log_retention,
         platform=platform,
     )

@@ -28,7 +28,8 @@ class Kithly(Construct):
     """Changing `id`, or moving the construct, replaces the table and leaves its data behind.
 
     `provisioned_concurrency` gives the containers to keep warm for routes such as
-    "GET /v1/feeds/home". A new account's quota may have no room for any.
+    "GET /v1/feeds/home". A new account's quota may have no room for any. `worker_concurrency`
+    raises the cap on a queue's workers, as `kithly estimate` advises.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class Kithly(Construct):
         webhook_secret: ISecret | None = None,
         domain: Domain | None = None,
         provisioned_concurrency: Mapping[str, int] | None = None,
+        worker_concurrency: Mapping[str, int] | None = None,
         log_retention: RetentionDays = RetentionDays.ONE_MONTH,
         platform: Platform | None = None,
     ) -> None:
@@ -65,7 +67,9 @@ class Kithly(Construct):
             provisioned_concurrency=provisioned_concurrency or {},
         )
         self.sockets.add_routes(lambdas)
-        self.workers = Workers(self, lambdas, self.data.table, self.queues)
+        self.workers = Workers(
+            self, lambdas, self.data.table, self.queues, worker_concurrency or {}
+        )
         watches = alarms.watches(self.api, self.data.table, self.queues, self.workers)
         self.monitoring = Monitoring(self, watches, self.api, self.data.table, settings.alarm_email)
         self.url = self.api.url

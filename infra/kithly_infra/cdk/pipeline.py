@@ -1,5 +1,7 @@
 """The work behind requests: the stream's router, and a queue in front of each worker."""
 
+from collections.abc import Mapping
+
 from aws_cdk import Duration, NestedStack, RemovalPolicy
 from aws_cdk import aws_dynamodb as dynamodb
 from aws_cdk import aws_iam as iam
@@ -69,9 +71,16 @@ class Queues(NestedStack):
 
 class Workers(NestedStack):
     def __init__(
-        self, scope: Construct, lambdas: Lambdas, table: dynamodb.ITableV2, queues: Queues
+        self,
+        scope: Construct,
+        lambdas: Lambdas,
+        table: dynamodb.ITableV2,
+        queues: Queues,
+        concurrency: Mapping[str, int],
     ) -> None:
         super().__init__(scope, "Workers")
+        if unknown := sorted(set(concurrency) - set(queues.live)):
+            raise ValueError(f"worker_concurrency names no queue: {', '.join(unknown)}")
         self.functions: dict[str, lambda_.Function] = {}
         for module, declared in catalog.functions().items():
             if isinstance(declared, Router):
@@ -80,7 +89,8 @@ class Workers(NestedStack):
                 self.stream_mapping_id = mapping.event_source_mapping_id
             elif isinstance(declared, Worker):
                 function = self.functions[module] = lambdas.create(self, module, declared)
-                _feed_from(queues.live[declared.queue.name], function, declared)
+                cap = concurrency.get(declared.queue.name, declared.queue.max_concurrency)
+                _feed_from(queues.live[declared.queue.name], function, declared, cap)
 
 
 def _read_stream(
@@ -113,7 +123,7 @@ def _read_stream(
     return mapping
 
 
-def _feed_from(queue: sqs.IQueue, function: lambda_.Function, worker: Worker) -> None:
+def _feed_from(queue: sqs.IQueue, function: lambda_.Function, worker: Worker, cap: int) -> None:
     window = worker.queue.window_seconds
     function.add_event_source(
         sources.SqsEventSource(
@@ -121,7 +131,7 @@ def _feed_from(queue: sqs.IQueue, function: lambda_.Function, worker: Worker) ->
             batch_size=worker.queue.batch_size,
             max_batching_window=Duration.seconds(window) if window else None,
             # Reserved concurrency would fail to deploy on a new account's quota.
-            max_concurrency=worker.queue.max_concurrency,
+            max_concurrency=cap,
             report_batch_item_failures=True,
         )
     )

@@ -17,6 +17,8 @@ class Stage:
     domain: Domain | None = None
     provisioned_concurrency: Mapping[str, int] = field(default_factory=dict)
     """Such as {"GET /v1/feeds/home": 2}, once the account's concurrency quota has room."""
+    worker_concurrency: Mapping[str, int] = field(default_factory=dict)
+    """Such as {"outboxes": 40}, where `kithly estimate` says that the default is too few."""
     log_retention: RetentionDays = RetentionDays.ONE_MONTH
     termination_protection: bool = True
 
