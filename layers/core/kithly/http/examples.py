@@ -21,6 +21,7 @@ BY_FIELD: dict[str, Any] = {
     "post_id": _POST,
     "text": "Hello, world",
     "description": "Seeds, soil and slugs.",
+    "size": 204_800,
     "created_at": _TIME,
 }
 
