@@ -1,7 +1,7 @@
 """Whom the caller may know: the second degree, ranked by resource allocation.
 
-Each connection shares one vote among their own connections, so a friend with ten friends says more
-than one with a thousand (Zhou, Lü and Zhang, 2009).
+Each connection shares out one vote, so a friend with ten friends says more than one with a thousand
+(Zhou, Lü and Zhang, 2009). Only those new to the caller get a share, which favours close circles.
 """
 
 import heapq
@@ -34,10 +34,8 @@ class Suggestions(Listing[Suggestion]):
 
 def suggest(request: Request, via: Via, page: Page) -> Suggestions:
     graph, served = Graph(request, via), Served.from_text(page.position)
-    scores = _scores(graph)
     known = {graph.me, *graph.first_degree, *graph.hidden}
-    for user_id in known:
-        scores.pop(user_id, None)
+    scores = _scores(graph, known)
     depth = min(len(served) + page.limit + 1, MAX_SUGGESTIONS)
     ranked = heapq.nlargest(depth, scores, key=scores.__getitem__) or popularity.most_followed()
     waiting = [each for each in ranked if each not in known and each not in served]
@@ -52,11 +50,12 @@ def suggest(request: Request, via: Via, page: Page) -> Suggestions:
     return Suggestions(items=items, next_cursor=page.cursor_at(position), exact=graph.exact)
 
 
-def _scores(graph: Graph) -> dict[str, int]:
+def _scores(graph: Graph, known: set[str]) -> dict[str, int]:
     """Votes, with the number of voters in the lowest digits: one sum is half the work of two."""
     scores: dict[str, int] = {}
     for _, theirs in graph.circle():
-        share = _VOTE // (len(theirs) or 1) * _VOTERS + 1
-        for user_id in theirs:
+        new = [user_id for user_id in theirs if user_id not in known]
+        share = _VOTE // (len(new) or 1) * _VOTERS + 1
+        for user_id in new:
             scores[user_id] = scores.get(user_id, 0) + share
     return scores
