@@ -1,0 +1,1 @@
+"""The whole backend under faults, against a plain model. See docs/reliability.md."""

@@ -1,0 +1,114 @@
+"""The local runtime, rewired so that the scheduler and the faults decide what happens when."""
+
+import json
+import sys
+import traceback
+from base64 import b64encode
+from collections import defaultdict
+from contextvars import Context
+from functools import partial
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+from botocore.exceptions import ClientError, ReadTimeoutError
+
+from kithly import aws, parallel, store
+from kithly.logs import logger
+from kithly.settings import settings
+from kithly.store import cache
+from kithly_infra.local import cloud
+from kithly_infra.local.meter import Meter
+from kithly_infra.local.runtime import Runtime
+from kithly_infra.local.table.storage import Storage
+from tests.harness.faults import Crash
+from tests.simulation.faults import Faults, Invocation, invocation
+from tests.simulation.findings import Finding
+from tests.simulation.queues import Queues
+from tests.simulation.replica import Replica
+
+_WARM_CONTAINERS = 2
+_TO_BE_EXPECTED = (ReadTimeoutError, store.Busy, store.ConditionFailed)
+
+
+class Backend:
+    def __init__(self, scheduler, chance, patch, tally, trace):
+        self.scheduler, self._chance, self._trace = scheduler, chance, trace
+        self.runtime = runtime = Runtime()
+        runtime.table.storage = Storage((), self._on_edits)
+        self._replica = Replica(runtime.table.storage, scheduler, chance)
+        self.faults = Faults(scheduler, chance, self._replica, tally)
+        self._queues = Queues(self, chance)
+        runtime.backlog.add = self._queues.add
+        runtime.cloud.interceptors += [trace.call, self.faults.intercept]
+        self._idle = defaultdict(list)
+        self._errors = runtime.cloud.violations
+        patch.setattr(aws, "client", _with_direct_clients(aws.client, runtime.cloud))
+        patch.setattr(logger, "exception", self._note_error)
+
+    def request(self, request):
+        """None where the container died."""
+        return self.invoke(*self.runtime.gateway.route(request), is_worker=False)
+
+    def invoke(self, name, event, *, is_worker):
+        function, idle = self.runtime.functions[name], self._idle[name]
+        is_cold = len(idle) < _WARM_CONTAINERS
+        container = {} if is_cold else idle.pop(self._chance.randrange(len(idle)))
+
+        def run():
+            cloud.running.set(cloud.Running(function.grants_under(settings()), Meter(name)))
+            parallel.executor.set(self.scheduler)
+            cache.entries.set(container)
+            invocation.set(Invocation(is_worker))
+            return function(event)
+
+        try:
+            result = Context().run(run)
+            idle.append(container)
+        except (Crash, *_TO_BE_EXPECTED):
+            result = None
+        if self._errors:
+            raise Finding("error", self._errors[0])
+        return result
+
+    def _on_edits(self, edits):
+        self._replica.note(edits)
+        for edit in edits:
+            self._trace.edit(edit)
+            if self.runtime.is_streamed(edit):
+                self._queues.stream(edit)
+
+    def _note_error(self, *_, **__):
+        if not isinstance(sys.exception(), _TO_BE_EXPECTED):
+            self._errors.append(traceback.format_exc())
+
+
+def _with_direct_clients(client, to):
+    direct = {service: _DirectClient(service, to) for service in ("dynamodb", "sqs")}
+
+    def choose(service, *arguments):
+        return direct.get(service) or client(service, *arguments)
+
+    choose.cache_clear = client.cache_clear
+    return choose
+
+
+class _DirectClient:
+    """Sends the JSON that botocore would. Its signing and hooks would take half of a run."""
+
+    def __init__(self, service, to):
+        self._service, self._cloud = service, to
+        self.meta = Mock()
+
+    def __getattr__(self, method):
+        return partial(self._send, method.title().replace("_", ""))
+
+    def _send(self, operation, **parameters):
+        body = json.dumps(parameters, default=lambda value: b64encode(value).decode())
+        request = SimpleNamespace(headers={"X-Amz-Target": operation}, body=body)
+        response = self._cloud.send(self._service, operation, request)
+        answer = json.loads(response.raw.read())
+        if response.status_code == 200:
+            return answer
+        error = {"Code": answer["__type"], "Message": answer["message"]}
+        metadata = {"HTTPStatusCode": response.status_code}
+        raise ClientError(answer | {"Error": error, "ResponseMetadata": metadata}, operation)

@@ -1,0 +1,124 @@
+"""The clients. Each makes one operation, retries as a real one might, and has it checked."""
+
+import json
+from dataclasses import replace
+from urllib.parse import urlencode
+
+from kithly import clock
+from kithly_infra.local.gateway import HttpRequest
+from tests.simulation import model
+from tests.simulation.checks import Inspection
+from tests.simulation.findings import Finding
+from tests.simulation.operations.accounts import sign_in
+from tests.simulation.operations.base import Entry, Write
+from tests.simulation.time_travel import Sightings
+
+SERVICE_KEY = "simulated-service-key-0123456789abcdef"
+_TOKEN_USED_FOR = 10 * clock.MINUTE
+
+
+class Callers:
+    def __init__(self, backend, history, cast, tally, trace):
+        self._backend, self._history, self._cast = backend, history, cast
+        self._scheduler, self._tally, self._trace = backend.scheduler, tally, trace
+        self._sightings = Sightings(history)
+        self.is_counting = False
+        self.settled = None
+        """The facts, once nothing is in doubt."""
+
+    def perform(self, operation):
+        (self.write if isinstance(operation, Write) else self.read)(operation)
+
+    def write(self, write):
+        self._introduce(write.subject)
+        is_sign_out = write.subject is write.actor.session
+        session = write.subject if is_sign_out else self._session_of(write.actor)
+        while True:
+            self._history.begin(attempt := replace(write, session=session))
+            method, path = write.route.split()
+            status, body = self.send(attempt, session, method, path, write.body)
+            self._history.end(attempt, status and status < 400)
+            if status == 201:
+                write.subject.id = body.get("access_token") or body["id"]
+            if status or self._cast.chance.random() < 0.2:
+                return
+            self._scheduler.sleep(self._cast.chance.randrange(2000))
+
+    def read(self, read):
+        """Returns the items of a list."""
+        session = self._session_of(read.actor)
+        began, earlier = self._scheduler.now, self._sightings.so_far(read.actor)
+        items, cursor = [], {}
+        while page := self._page(read, session, cursor):
+            items += page.get("items", ())
+            cursor = page.get("next_cursor") and {"cursor": page["next_cursor"]}
+            if cursor and (self.settled or read.is_home_feed):
+                continue
+            if read.candidates:
+                listed = self._inspect(read, began).listing(items, is_whole=not cursor)
+                if read.is_home_feed:
+                    self._sightings.check(read, began, earlier, listed)
+            return items
+        return []
+
+    def sign_in(self, person):
+        name, now = self._cast.new_name("session"), self._scheduler.now
+        self.write(sign_in(session := model.Session(name, person=person, began_at=now)))
+        if session.id:
+            person.session = session
+
+    def send(self, operation, session, method, target, body=None):
+        """The status and body; None for both where the outcome is unknown."""
+        token = session.id if session else operation.actor and SERVICE_KEY
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        if method == "POST" and session:
+            headers["Idempotency-Key"] = operation.subject.name
+        self._trace.say(f"> {operation}")
+        payload = json.dumps(body).encode() if body else b""
+        answer = self._backend.request(HttpRequest(method, target, headers, payload))
+        status = answer and answer["statusCode"]
+        self._trace.say(f"< {operation}: {status}")
+        if self.is_counting:
+            self._tally["operations"] += 1
+            self._tally[f"answered {status // 100}xx" if status else "unanswered"] += 1
+        if status in (None, 503):
+            return None, None
+        if status >= 500:
+            raise Finding("error", f"{operation}: {status}")
+        if status == 401 and session:
+            session.began_at = 0
+        return status, json.loads(answer.get("body") or "{}")
+
+    def _page(self, read, session, cursor):
+        began, target = self._scheduler.now, f"{read.path}?{urlencode(read.query | cursor)}"
+        status, body = self.send(read, session, "GET", target)
+        if status is None:
+            return None
+        inspection = self._inspect(read, began)
+        inspection.status(status, session)
+        if status != 200:
+            return None
+        inspection.contents(body)
+        if read.answer and self.settled:
+            inspection.answer(body)
+        return body
+
+    def _inspect(self, read, began):
+        return Inspection(self._cast, self._history.window(read.actor, began), read, self.settled)
+
+    def _session_of(self, actor):
+        if not actor or not actor.session:
+            return None
+        if self._scheduler.now - actor.session.began_at > _TOKEN_USED_FOR:
+            self.sign_in(actor)
+        return actor.session
+
+    def _introduce(self, subject):
+        """From now on, it may turn up in a response."""
+        match subject:
+            case model.Post():
+                self._cast.posts[subject.name] = subject
+            case model.Community() if not subject.id:
+                self._cast.communities.append(subject)
+            case ("reaction", person, post):
+                self._cast.reposts[Entry(post, person)] = None

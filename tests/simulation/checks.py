@@ -1,0 +1,165 @@
+"""What every response must satisfy, while faults strike and after they have settled."""
+
+from itertools import pairwise
+
+from tests.simulation import counts, model
+from tests.simulation.findings import Finding
+from tests.simulation.operations.base import Entry
+
+
+class Inspection:
+    """Of one response, or of the pages of one walk."""
+
+    def __init__(self, cast, window, request, settled):
+        self._cast, self._window, self._request = cast, window, request
+        self._viewer, self._settled = request.actor, settled
+
+    def status(self, status, session):
+        def verdict(facts):
+            return model.is_signed_in(facts, session) and self._request.allowed(facts)
+
+        verdicts = self._window.outcomes(verdict)
+        if status == 200 and verdicts == {False}:
+            self._fail("leak", "it should have been refused")
+        if status != 200 and verdicts == {True}:
+            self._fail("wrongly refused", status)
+
+    def contents(self, body):
+        """Finds every post, person and community, however deeply nested."""
+        if isinstance(body, dict):
+            if body.get("text") is not None:
+                self._post(body)
+            elif "display_name" in body:
+                self._person(body)
+            elif "rules" in body:
+                self._community(body)
+            elif "followed_by" in body and self._request.path.endswith("/relationship"):
+                self._relationship(self._person_with(self._request.path.split("/")[3]), body)
+        for part in body.values() if isinstance(body, dict) else body:
+            if part and isinstance(part, dict | list):
+                self.contents(part)
+
+    def listing(self, items, is_whole):
+        """Returns the members of the list."""
+        read, window = self._request, self._window
+        items = [item for item in items if not item.get("deleted")]
+        listed, candidates = list(map(self._subject_of, items)), read.candidates()
+        if len(set(listed)) < len(listed) and (self._settled or read.is_home_feed):
+            self._fail("wrong list", f"it repeats itself: {listed}")
+        for each in listed:
+            excused = not self._settled and read.lingers(each)
+            if each not in candidates or not (excused or window.may(read.belongs, each)):
+                self._fail("leak", f"{each} does not belong")
+        if read.rank and (self._settled or read.is_home_feed):
+            ranks = list(map(read.rank, items))
+            if any(one < other for one, other in pairwise(ranks)):
+                self._fail("wrong list", f"out of order: {list(zip(listed, ranks, strict=True))}")
+        shown = set(map(shown_for, listed))
+        for each in candidates if is_whole else ():
+            is_due = self._settled or read.at_once(each)
+            if is_due and shown_for(each) not in shown and window.must(read.belongs, each):
+                self._fail("wrong list", f"{each} is missing from {listed}")
+        return listed
+
+    def answer(self, body):
+        for field, right in self._request.answer(self._settled).items():
+            given = body[field]
+            if isinstance(right, list):
+                given, right = (sorted(map(repr, each)) for each in (given, right))
+            if given != right:
+                self._fail("wrong count", f"{field} is {given}, not {right}")
+
+    def _post(self, shown):
+        post, viewer = self._cast.post_with(shown["text"]), self._viewer
+
+        def is_right(facts):
+            if not model.sees_post(facts, viewer, post):
+                return False
+            text = facts[post].text
+            return text.startswith(shown["text"]) if shown["truncated"] else text == shown["text"]
+
+        if post.id not in (None, shown["id"]):
+            self._fail("made twice", post)
+        if not self._window.may(is_right):
+            self._fail("leak", f"{shown['text'][:40]} by {post.author}")
+        flags = {_flags(each) for each in self._window.states(("reaction", viewer, post))}
+        if tuple(shown["viewer"].values()) not in flags:
+            self._fail("own action missing", f"{post} has {shown['viewer']}")
+        self._counts(post, shown, counts.of_post)
+
+    def _person(self, shown):
+        person, viewer = self._person_with(shown["id"]), self._viewer
+
+        def is_right(facts):
+            if facts[person].display_name != shown["display_name"]:
+                return False
+            if self._request.path.endswith(("/blocks", "/mutes")):
+                return model.sees_relationship(facts, viewer, person)
+            places = [None, *self._cast.communities]
+            return any(model.sees_user(facts, viewer, person, place) for place in places)
+
+        if not self._window.may(is_right):
+            self._fail("leak", f"{person}, as {shown['display_name']}")
+        if "email" in shown and viewer not in (person, model.SERVICE):
+            self._fail("leak", f"the account of {person}")
+        if shown.get("relationship"):
+            self._relationship(person, shown["relationship"])
+        self._counts(person, shown, counts.of_person)
+
+    def _relationship(self, person, shown):
+        # The two sides are read apart, so each is checked by itself.
+        for index, fields in enumerate(_RELATIONSHIP):
+            possible = self._window.outcomes(model.sides, self._viewer, person)
+            given = [shown[field] for field in fields]
+            if all(given != [getattr(each[index], f) for f in fields.values()] for each in possible):
+                self._fail("own action missing", f"with {person}: {shown}, not one of {possible}")
+
+    def _community(self, shown):
+        community = self._subject_of(shown)
+        if not self._window.may(model.exists, community):
+            self._fail("leak", community)
+        if shown["viewer"]["role"] not in self._window.states(("role", self._viewer, community)):
+            self._fail("own action missing", f"{community} has {shown['viewer']}")
+        self._counts(community, shown, counts.of_community)
+
+    def _counts(self, subject, shown, count):
+        if not self._settled or "counts" not in shown:
+            return
+        if shown["counts"] != (right := count(self._settled, self._cast, subject)):
+            self._fail("wrong count", f"{subject} has {shown['counts']}, not {right}")
+
+    def _subject_of(self, item):
+        if "display_name" in item:
+            return self._person_with(item["id"])
+        if "rules" in item:
+            return next(each for each in self._cast.communities if each.name == item["name"])
+        reposter = item["reposted_by"] and self._person_with(item["reposted_by"]["id"])
+        return Entry(self._cast.post_with(item["text"]), reposter)
+
+    def _person_with(self, user_id):
+        return next(person for person in self._cast.people if person.id == user_id)
+
+    def _fail(self, kind, detail):
+        raise Finding(kind, f"{self._request}: {detail}")
+
+
+_RELATIONSHIP = (
+    {
+        name: name
+        for name in ("following", "requested", "friend", "friend_requested", "blocking", "muting")
+    },
+    {
+        "followed_by": "following",
+        "requested_by": "requested",
+        "friend_requested_by": "friend_requested",
+    },
+)
+
+
+def shown_for(member):
+    """A post shows once a page, so any entry for it will do."""
+    return member.post if isinstance(member, Entry) else member
+
+
+def _flags(reaction):
+    return reaction.vote == 1, reaction.vote == -1, bool(reaction.repost), reaction.bookmarked

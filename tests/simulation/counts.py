@@ -1,0 +1,37 @@
+"""Every count, from the facts."""
+
+from tests.simulation import model
+from tests.simulation.model import exists, side
+
+
+def of_person(facts, cast, person):
+    own = (post for post in cast.posts.values() if post.author is person and post.is_on_profile)
+    return {
+        "followers": sum(side(facts, each, person).following for each in cast.people),
+        "following": sum(side(facts, person, each).following for each in cast.people),
+        "friends": sum(side(facts, person, each).friend for each in cast.people),
+        "posts": sum(exists(facts, post) for post in own),
+    }
+
+
+def of_post(facts, cast, post):
+    reactions = [facts["reaction", person, post] for person in cast.people]
+    below = (each for each in cast.posts.values() if each.parent and post in (each.parent, each.root))
+    return {
+        "likes": sum(each.vote == 1 for each in reactions),
+        "downvotes": sum(each.vote == -1 for each in reactions),
+        "reposts": sum(bool(each.repost) for each in reactions),
+        "comments": sum(_stands(facts, each) for each in below),
+    }
+
+
+def of_community(facts, cast, community):
+    roots = (post for post in cast.posts.values() if post.community is community and not post.parent)
+    return {
+        "members": sum(model.role(facts, each, community) in model.MEMBERS for each in cast.people),
+        "posts": sum(_stands(facts, post) for post in roots),
+    }
+
+
+def _stands(facts, post):
+    return exists(facts, post) and not facts[post].removed

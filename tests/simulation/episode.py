@@ -1,0 +1,122 @@
+"""One short life of a small, new backend: a storm of requests and faults, calm, and an audit."""
+
+import json
+import random
+import secrets
+import time
+import uuid
+from collections import Counter
+
+import pytest
+
+from kithly import clock
+from kithly.logs import logger
+from kithly.settings import PREFIX, settings
+from kithly_infra.local.gateway import HttpRequest
+from tests.simulation import audit, limits, model
+from tests.simulation.backend import Backend
+from tests.simulation.callers import SERVICE_KEY, Callers
+from tests.simulation.cast import Cast
+from tests.simulation.history import Fact, History
+from tests.simulation.operations import accounts, communities, graph, posts  # noqa: F401
+from tests.simulation.operations.base import OPERATIONS, Write
+from tests.simulation.scheduler import Scheduler
+from tests.simulation.trace import Trace
+
+REQUESTS = 500
+
+_START = 4_102_444_800_000
+"""The year 2100, so that tokens are in date by the real clock too."""
+_PAUSES = {40: 45, 400: 35, 3000: 19, 150_000: 1}
+"""The longest wait before the next request, and its weight."""
+_RACES = 0.35
+_UNLIMITED = ("reads", "writes", "sign_ins", "service_calls")
+
+
+class Episode:
+    def __init__(self, seed, verbose=False):
+        self.tally = Counter()
+        self._chance = random.Random(seed)
+        self._scheduler = Scheduler(_START)
+        self.trace = Trace(self._scheduler, verbose)
+
+    def run(self):
+        with pytest.MonkeyPatch.context() as patch:
+            self._control(patch)
+            limits.shrink(patch, self._chance)
+            settings.cache_clear()
+            self._backend = Backend(self._scheduler, self._chance, patch, self.tally, self.trace)
+            self._history = History(self._scheduler)
+            for phase in (self._gather, self._storm, self._audit):
+                self._scheduler.spawn(phase, after=5 * clock.SECOND)
+                self._scheduler.run()
+
+    def _control(self, patch):
+        """Takes over the clock, and every source of chance."""
+        scheduler, entropy = self._scheduler, random.Random(self._chance.random())
+        random.seed(self._chance.random())
+        patch.setattr(clock, "now", lambda: scheduler.now)
+        patch.setattr(time, "sleep", lambda seconds: scheduler.sleep(round(seconds * 1000)))
+        patch.setattr(secrets, "randbits", entropy.getrandbits)
+        patch.setattr(secrets, "token_bytes", entropy.randbytes)
+        patch.setattr(uuid, "uuid4", lambda: uuid.UUID(int=entropy.getrandbits(128)))
+        patch.setenv(f"{PREFIX}SERVICE_KEY", SERVICE_KEY)
+        for limit in _UNLIMITED:
+            patch.setenv(f"{PREFIX}{limit.upper()}_PER_MINUTE", str(10**9))
+        logger.setLevel("CRITICAL")
+
+    def _gather(self):
+        people = [self._new_person(f"user{n}") for n in range(self._chance.randint(3, 6))]
+        self._cast = Cast(self._chance, people)
+        self._callers = Callers(self._backend, self._history, self._cast, self.tally, self.trace)
+        for person in people:
+            self._callers.sign_in(person)
+
+    def _new_person(self, name):
+        headers, body = {"Authorization": f"Bearer {SERVICE_KEY}"}, json.dumps({"username": name})
+        request = HttpRequest("PUT", f"/v1/users/ext:{name}", headers, body.encode())
+        person = model.Person(name, json.loads(self._backend.request(request)["body"])["id"])
+        self._history.facts[person] = Fact(model.Account(name))
+        return person
+
+    def _storm(self):
+        chance, self._callers.is_counting = self._chance, True
+        weights = [each.weight * chance.choice([0.2, 1, 1, 3]) for each in OPERATIONS]
+        self._backend.faults.begin()
+        while self.tally["operations"] < REQUESTS:
+            (last,) = chance.choices(OPERATIONS, weights)
+            self._start(last, self._cast.look_elsewhere)
+            while chance.random() < _RACES:
+                self._scheduler.sleep(chance.randrange(chance.choice([10, 100])))
+                (last,) = chance.choices(OPERATIONS, _favouring_kin_of(last, weights))
+                self._start(last, self._cast.trade_places)
+            (longest,) = chance.choices(list(_PAUSES), list(_PAUSES.values()))
+            self._scheduler.sleep(chance.randrange(longest))
+        # Faults go on while the queues drain, for a while.
+        self._scheduler.spawn(self._backend.faults.end, after=clock.MINUTE)
+
+    def _start(self, kind, recast):
+        """Tries for a write that changes something, though not so hard that none is refused."""
+        for attempts_left in reversed(range(self._chance.choice([1, 8, 8, 8]))):
+            recast()
+            if kind.needs and not getattr(self._cast, kind.needs):
+                return
+            made = kind.make(self._cast)
+            if not isinstance(made, Write) or not attempts_left or self._history.would_change(made):
+                self._scheduler.spawn(self._callers.perform, made)
+                return
+
+    def _audit(self):
+        self._callers.is_counting = False
+        table, now = self._backend.runtime.table, self._scheduler.now
+        self._callers.settled = audit.settle_facts(table, self._history, self._cast, now)
+        self._scheduler.sleep(5 * clock.SECOND)
+        audit.read_everything(self._callers, self._history, self._cast)
+
+
+def _favouring_kin_of(kind, weights):
+    """A race is most telling between operations on the same kind of fact."""
+    return [
+        weight * (6 if each.make.__module__ == kind.make.__module__ else 1)
+        for each, weight in zip(OPERATIONS, weights, strict=True)
+    ]

@@ -1,0 +1,148 @@
+"""What each fact may have been, and when.
+
+Requests overlap, and some end with no answer, so a fact has a set of possible states: those
+reached by applying the requests under way in any order. An answer rules out the states that
+disagree with it. A question about the past is asked of every combination that is left.
+"""
+
+from collections import defaultdict
+from math import inf
+
+from tests.simulation import model
+from tests.simulation.findings import Finding
+
+STALENESS = 2000
+"""How long others may take to see a change to a profile, a post or a community."""
+REFUSED = object()
+
+
+class Fact:
+    def __init__(self, state):
+        self.versions = {(state, frozenset())}
+        """Each a state, and the unanswered writes that it includes."""
+        self.possible_until = {state: inf}
+
+    @property
+    def states(self):
+        return {state for state, _ in self.versions}
+
+    def allow(self, state, included):
+        is_new = (state, included) not in self.versions
+        self.versions.add((state, included))
+        self.possible_until[state] = inf
+        return is_new
+
+    def narrow(self, versions, now):
+        before, self.versions = self.states, versions
+        self.possible_until.update(dict.fromkeys(before - self.states, now))
+
+
+class History:
+    def __init__(self, scheduler):
+        self.facts = {}
+        self._scheduler = scheduler
+        self._under_way = {}
+        self._refusable = defaultdict(bool)
+
+    def fact(self, subject):
+        if subject not in self.facts:
+            self.facts[subject] = Fact(model.at_first(subject))
+        return self.facts[subject]
+
+    def window(self, viewer, since=None):
+        return Window(self, viewer, self._scheduler.now if since is None else since)
+
+    def begin(self, write):
+        self._under_way[write] = self._scheduler.now
+        if isinstance(community := write.subject, model.Community) and not community.id:
+            # Nobody can name it before it has an id, so its founder's role may come early.
+            self.facts["role", community.founder, community] = Fact("owner")
+        while sum(self._widen(*each) for each in self._under_way.items()):
+            pass
+
+    def end(self, write, outcome):
+        """`outcome` is True for acknowledged, False for refused, and None for unknown."""
+        del self._under_way[write]
+        if not self._refusable.pop(write, False) and outcome is False:
+            raise Finding("wrongly refused", write)
+        fact = self.fact(write.subject)
+        versions = {
+            (state, included - {write})
+            for state, included in fact.versions
+            if outcome in (None, write in included)
+        }
+        if not versions:
+            raise Finding("wrongly allowed", f"{write}, on {fact.states}")
+        fact.narrow(versions, self._scheduler.now)
+
+    def would_change(self, write):
+        window, states = self.window(write.actor), self.fact(write.subject).states
+        return any(window.outcomes(write.result, state) - {state, REFUSED} for state in states)
+
+    def _widen(self, write, began):
+        fact, window, grew = self.fact(write.subject), self.window(write.actor, began), False
+        for state, included in list(fact.versions):
+            for result in () if write in included else window.outcomes(write.result, state):
+                if result is REFUSED:
+                    self._refusable[write] = True
+                else:
+                    grew |= fact.allow(result, included | {write})
+        return grew | self._clean_up(list(self.facts) if write.reaches_far else [write.subject])
+
+    def _clean_up(self, subjects):
+        window, grew = self.window(None), False
+        for subject in subjects:
+            fact = self.facts[subject]
+            for state, included in list(fact.versions):
+                for result in window.outcomes(model.cleaned_up, subject, state):
+                    grew |= fact.allow(result, included)
+        return grew
+
+
+class Window:
+    """The facts as one viewer may have met them, from some moment until now."""
+
+    def __init__(self, history, viewer, since):
+        self._history, self._viewer, self._since = history, viewer, since
+        self._states = {}
+
+    def may(self, question, *arguments):
+        return any(self.outcomes(question, *arguments))
+
+    def must(self, question, *arguments):
+        return all(self.outcomes(question, *arguments))
+
+    def outcomes(self, question, *arguments):
+        untried, found = [{}], set()
+        while untried:
+            found.add(question(_Choices(untried.pop(), self, untried), *arguments))
+        return found
+
+    def states(self, subject):
+        if subject not in self._states:
+            since = self._since - STALENESS * self._may_be_cached(subject)
+            self._states[subject] = [
+                state
+                for state, until in self._history.fact(subject).possible_until.items()
+                if until >= (self._since if state is None else since)  # Absence is never cached.
+            ]
+        return self._states[subject]
+
+    def _may_be_cached(self, subject):
+        if isinstance(subject, model.Post):
+            return subject.author is not self._viewer
+        return isinstance(subject, model.Person | model.Community) and subject is not self._viewer
+
+
+class _Choices(dict):
+    """One state for each fact that is asked about. It notes the others, to be tried later."""
+
+    def __init__(self, chosen, window, untried):
+        super().__init__(chosen)
+        self._window, self._untried = window, untried
+
+    def __missing__(self, subject):
+        first, *others = self._window.states(subject)
+        self._untried += [{**self, subject: state} for state in others]
+        self[subject] = first
+        return first

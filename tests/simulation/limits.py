@@ -1,0 +1,28 @@
+"""Small limits, so that a world of six people has celebrities, full timelines and many pages."""
+
+from kithly.settings import PREFIX
+
+_SMALL = {
+    "kithly.communities.sweeping._PAGE": 2,
+    "kithly.feeds.fanout.CHUNK": 2,
+    "kithly.feeds.publishing.OUTBOX_SIZE": 5,
+    "kithly.feeds.pulling.FREQUENT_POSTS": 5,
+    "kithly.feeds.pulling._FOLLOWERS_PER_PAGE": 2,
+    "kithly.feeds.timelines.SIZE": 8,
+    "kithly.graph.followers._REQUESTS_PER_PAGE": 1,
+    "kithly.graph.neighbours._TIES_PER_PAGE": 2,
+    "kithly.hashtags.indexing._PAGE": 2,
+    "kithly.notifications.audiences._TOLD_AT_ONCE": 1,
+    "kithly.posts.reactors._REACTORS_PER_PAGE": 2,
+    "kithly.scene.FEW_PAIRS": 2,
+    "kithly.store.boards.FOLD_AT": 3,
+    "kithly.threads.settling._PAGE": 2,
+}
+
+
+def shrink(patch, chance):
+    for name, value in _SMALL.items():
+        if chance.random() < 0.6:
+            patch.setattr(name, value)
+    patch.setenv(f"{PREFIX}CELEBRITY_FOLLOWERS", str(chance.choice([2, 4, 10_000])))
+    patch.setenv(f"{PREFIX}FEED_LEASE_SECONDS", str(chance.choice([10, 60, 86_400])))

@@ -1,0 +1,220 @@
+"""What Kithly should be: its facts, and who sees what. It shares no code with the product.
+
+`facts` is a mapping from a subject, such as a person or `tie(a, b)`, to its state.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+MEMBERS = ("member", "moderator", "owner")
+MODERATORS = ("moderator", "owner")
+
+
+@dataclass(eq=False, repr=False)
+class Named:
+    name: str
+    id: str | None = None
+    """Unknown until a response has given it."""
+
+    def __repr__(self):
+        return self.name
+
+
+@dataclass(eq=False, repr=False)
+class Person(Named):
+    session: "Session | None" = None
+
+
+@dataclass(eq=False, repr=False)
+class Session(Named):
+    """Its id is the access token, and its state is the account's epoch when it began."""
+
+    person: Person | None = None
+    began_at: int = 0
+
+
+@dataclass(eq=False, repr=False)
+class Community(Named):
+    founder: Person | None = None
+
+
+@dataclass(eq=False, repr=False)
+class Post(Named):
+    author: Person | None = None
+    community: Community | None = None
+    parent: "Post | None" = None
+    quote: "Post | None" = None
+
+    @property
+    def root(self):
+        return self.parent.root if self.parent else self
+
+    @property
+    def is_on_profile(self):
+        return not self.parent and not self.community
+
+
+SERVICE = Person("service")
+"""An admin who is no user. A visitor is None."""
+
+
+class Account(NamedTuple):
+    display_name: str
+    private: bool = False
+    suspended: bool = False
+    deleted: bool = False
+    epoch: int = 0
+
+
+class Place(NamedTuple):
+    private: bool
+    deleted: bool = False
+
+
+class Content(NamedTuple):
+    text: str = ""
+    audience: str = "public"
+    deleted: bool = False
+    removed: bool = False
+    locked: bool = False
+
+
+class Side(NamedTuple):
+    following: bool = False
+    by_friendship: bool = False
+    requested: bool = False
+    friend: bool = False
+    friend_requested: bool = False
+    muting: bool = False
+    blocking: bool = False
+
+
+class Reaction(NamedTuple):
+    vote: int = 0
+    repost: str | None = None
+    """The repost's audience."""
+    bookmarked: bool = False
+
+
+GONE = Content(deleted=True)
+NO_TIE = Side(), Side()
+_AT_FIRST = {"tie": NO_TIE, "reaction": Reaction(), "role": None, "subscription": False}
+
+
+def at_first(subject):
+    return _AT_FIRST[subject[0]] if isinstance(subject, tuple) else None
+
+
+def tie(one, other):
+    return ("tie", one, other) if one.name < other.name else ("tie", other, one)
+
+
+def turned(sides, me, other):
+    """Turns a tie as it is kept into one with `me` first, or back."""
+    return sides if me.name < other.name else sides[::-1]
+
+
+def sides(facts, me, other):
+    if me in (None, SERVICE, other):
+        return NO_TIE
+    return turned(facts[tie(me, other)], me, other)
+
+
+def side(facts, me, other):
+    return sides(facts, me, other)[0]
+
+
+def role(facts, person, community):
+    return facts["role", person, community] if community else None
+
+
+def is_signed_in(facts, session):
+    if session is None:
+        return True
+    account = facts[session.person]
+    return facts[session] == account.epoch and not account.suspended and not account.deleted
+
+
+def is_active(facts, person):
+    return not facts[person].deleted and not facts[person].suspended
+
+
+def is_blocked(facts, me, other):
+    return any(each.blocking for each in sides(facts, me, other))
+
+
+def exists(facts, thing):
+    return facts[thing] is not None and not facts[thing].deleted
+
+
+def moderates(facts, viewer, community):
+    return viewer is SERVICE or role(facts, viewer, community) in MODERATORS
+
+
+def sees_user(facts, viewer, person, community=None):
+    if viewer is SERVICE or not is_active(facts, person):
+        return viewer is SERVICE and exists(facts, person)
+    return not is_blocked(facts, viewer, person) or moderates(facts, viewer, community)
+
+
+def sees_relationship(facts, viewer, person):
+    is_own_block = side(facts, viewer, person).blocking and is_active(facts, person)
+    return is_own_block or sees_user(facts, viewer, person)
+
+
+def sees_connections(facts, viewer, person):
+    return sees_user(facts, viewer, person) and (
+        viewer in (SERVICE, person)
+        or not facts[person].private
+        or side(facts, viewer, person).following
+    )
+
+
+def reads_community(facts, viewer, community):
+    return exists(facts, community) and (
+        viewer is SERVICE or not facts[community].private or role(facts, viewer, community) in MEMBERS
+    )
+
+
+def is_in_audience(facts, viewer, author, audience):
+    if not sees_connections(facts, viewer, author):
+        return False
+    mine = side(facts, viewer, author)
+    chosen = {"public": True, "followers": mine.following, "friends": mine.friend}
+    return viewer in (SERVICE, author) or chosen[audience]
+
+
+def sees_post(facts, viewer, post):
+    if not exists(facts, post) or not sees_user(facts, viewer, post.author, post.community):
+        return False
+    if facts[post].removed and not (
+        viewer is post.author or moderates(facts, viewer, post.community)
+    ):
+        return False
+    if post.parent:
+        return sees_post(facts, viewer, post.root)
+    if post.community:
+        return reads_community(facts, viewer, post.community)
+    return is_in_audience(facts, viewer, post.author, facts[post].audience)
+
+
+def cleaned_up(facts, subject, state):
+    """What workers make of a fact, with no request."""
+    match subject:
+        case Post() if state and subject.parent and not exists(facts, subject.root):
+            return GONE
+        case Post() if state and subject.community and not exists(facts, subject.community):
+            return GONE
+        case ("reaction", _, post) if facts[post] == GONE:
+            return Reaction()
+        case ("role", _, community) if facts[community] and facts[community].deleted:
+            return None
+        case ("tie", one, other):
+            return _admitted(facts, state[0], one, other), _admitted(facts, state[1], other, one)
+    return state
+
+
+def _admitted(facts, mine, me, other):
+    if mine.requested and not facts[other].private and exists(facts, me) and exists(facts, other):
+        return mine._replace(requested=False, following=True)
+    return mine

@@ -1,0 +1,97 @@
+"""Communities and roles."""
+
+from tests.simulation import model
+from tests.simulation.history import REFUSED
+from tests.simulation.model import MODERATORS, Community, Place, exists, role
+from tests.simulation.operations.base import Write, operation
+
+
+def _is_last_owner(facts, cast, person, community):
+    others = (each for each in cast.people if each is not person)
+    return all(role(facts, each, community) != "owner" for each in others)
+
+
+@operation(0.8)
+def found(cast):
+    community = Community(cast.new_name("place"), founder=cast.me)
+    private = cast.chance.random() < 0.3
+    body = {"name": community.name, "private": private}
+
+    def effect(facts, earlier):
+        return earlier or Place(private)
+
+    return Write(cast.me, "POST /v1/communities", community, effect, body)
+
+
+@operation(0.3, needs="community")
+def close(cast):
+    me, community = cast.me, cast.community
+
+    def effect(facts, place):
+        needed = MODERATORS if facts[community].private else ("owner",)
+        may = exists(facts, community) and role(facts, me, community) in needed
+        return place._replace(private=True) if may else REFUSED
+
+    body = {"private": True}
+    return Write(me, f"PATCH /v1/communities/{community.name}", community, effect, body)
+
+
+@operation(0.2, needs="community")
+def dissolve(cast):
+    me, community = cast.me, cast.community
+
+    def effect(facts, place):
+        return place._replace(deleted=True) if role(facts, me, community) == "owner" else REFUSED
+
+    route = f"DELETE /v1/communities/{community.name}"
+    return Write(me, route, community, effect, reaches_far=True)
+
+
+@operation(3, needs="community")
+def join(cast):
+    me, community = cast.me, cast.community
+
+    def effect(facts, was):
+        if was == "banned" or not exists(facts, community):
+            return REFUSED
+        return was or ("requested" if facts[community].private else "member")
+
+    route = f"PUT /v1/communities/{community.name}/membership"
+    return Write(me, route, ("role", me, community), effect)
+
+
+@operation(1, needs="community")
+def leave(cast):
+    me, community = cast.me, cast.community
+
+    def effect(facts, was):
+        if was == "owner" and _is_last_owner(facts, cast, me, community):
+            return REFUSED
+        return was if was == "banned" else None
+
+    route = f"DELETE /v1/communities/{community.name}/membership"
+    return Write(me, route, ("role", me, community), effect)
+
+
+@operation(2.5, needs="community")
+def set_role(cast):
+    me, other, community = cast.me, cast.other, cast.community
+    given = cast.chance.choice(["member", "member", "moderator", "owner", "banned", None])
+
+    def effect(facts, was):
+        mine = role(facts, me, community)
+        if not exists(facts, community) or mine not in MODERATORS:
+            return REFUSED
+        if given and not model.is_active(facts, other):
+            return REFUSED
+        if given == was:
+            return was
+        if (given in MODERATORS or was in MODERATORS) and mine != "owner":
+            return REFUSED
+        if given not in (None, "banned") and was in (None, "banned"):
+            return REFUSED
+        is_needed = was == "owner" and _is_last_owner(facts, cast, other, community)
+        return REFUSED if is_needed else given
+
+    route = f"{'PUT' if given else 'DELETE'} /v1/communities/{community.name}/members/{other.id}"
+    return Write(me, route, ("role", other, community), effect, given and {"role": given})

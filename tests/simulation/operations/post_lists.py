@@ -1,0 +1,255 @@
+"""Reading posts."""
+
+from datetime import datetime
+from math import copysign, log10
+
+from tests.simulation import model
+from tests.simulation.cast import TAGS
+from tests.simulation.model import sees_post, sees_user, side
+from tests.simulation.operations.base import Entry, Read, always, operation
+
+
+def _newest(item):
+    return datetime.fromisoformat(item["reposted_at"] or item["created_at"]).timestamp()
+
+
+def _top(item):
+    return item["counts"]["likes"] - item["counts"]["downvotes"], item["id"]
+
+
+def _hot(item):
+    score = _top(item)[0]
+    return copysign(log10(max(abs(score), 1)), score) + _newest(item) / 45000
+
+
+RANKS = {"new": _newest, "top": _top, "hot": _hot}
+
+
+def _posts(cast, wanted=always):
+    return lambda: [Entry(post) for post in cast.posts.values() if wanted(post)]
+
+
+def _profile_entries(cast, people):
+    return lambda: [
+        *(Entry(post) for post in cast.posts.values() if post.is_on_profile),
+        *(entry for entry in cast.reposts if entry.reposter in people),
+    ]
+
+
+def _shows(facts, viewer, entry):
+    if entry.reposter:
+        audience = facts["reaction", entry.reposter, entry.post].repost
+        if not audience or not model.is_in_audience(facts, viewer, entry.reposter, audience):
+            return False
+    return sees_post(facts, viewer, entry.post)
+
+
+def _shows_in_feed(facts, viewer, entry):
+    is_muted = any(side(facts, viewer, each).muting for each in (entry.source, entry.post.author))
+    return not is_muted and _shows(facts, viewer, entry)
+
+
+def _is_on_site(facts, viewer, entry):
+    return sees_post(facts, None, entry.post) and _shows_in_feed(facts, viewer, entry)
+
+
+def _is_in_home_feed(facts, me, entry):
+    is_followed = entry.source is me or side(facts, me, entry.source).following
+    return is_followed and _shows_in_feed(facts, me, entry)
+
+
+@operation(14)
+def home_feed(cast):
+    me = cast.me
+    return Read(
+        me,
+        "/v1/feeds/home",
+        {"limit": cast.chance.choice([6, 20, 20])},
+        candidates=_profile_entries(cast, cast.people),
+        belongs=lambda facts, entry: _is_in_home_feed(facts, me, entry),
+        at_once=lambda entry: entry.source is me,
+        rank=_newest,
+        is_home_feed=True,
+    )
+
+
+@operation(0.5)
+def home_top(cast):
+    me = cast.me
+    return Read(
+        me,
+        "/v1/feeds/home/top",
+        {"limit": 100},
+        candidates=_profile_entries(cast, cast.people),
+        belongs=lambda facts, entry: _is_in_home_feed(facts, me, entry),
+    )
+
+
+@operation(2.5, needs="post")
+def one_post(cast):
+    viewer, post = cast.viewer, cast.post
+    return Read(viewer, f"/v1/posts/{post.id}", allowed=lambda facts: sees_post(facts, viewer, post))
+
+
+@operation(0.5, needs="post")
+def latest_by_id(cast):
+    return by_id(cast.viewer, [post for post in cast.posts.values() if post.id][-8:])
+
+
+def by_id(viewer, posts):
+    return Read(
+        viewer,
+        "/v1/posts",
+        {"ids": ",".join(post.id for post in posts)},
+        candidates=lambda: list(map(Entry, posts)),
+        belongs=lambda facts, entry: _shows(facts, viewer, entry),
+        at_once=always,
+    )
+
+
+@operation(1.5)
+def profile_posts(cast):
+    viewer, person = cast.viewer, cast.other
+    return Read(
+        viewer,
+        f"/v1/users/{person.id}/posts",
+        allowed=lambda facts: sees_user(facts, viewer, person),
+        candidates=_profile_entries(cast, [person]),
+        belongs=lambda facts, entry: entry.source is person and _shows(facts, viewer, entry),
+        at_once=always,
+        rank=_newest,
+    )
+
+
+@operation(0.7)
+def contributions(cast):
+    viewer, person, of_comments = cast.viewer, cast.other, cast.chance.random() < 0.5
+
+    def is_listed(post):
+        return post.author is person and not post.is_on_profile and of_comments == bool(post.parent)
+
+    return Read(
+        viewer,
+        f"/v1/users/{person.id}/posts",
+        {"kind": "comments" if of_comments else "community"},
+        allowed=lambda facts: sees_user(facts, viewer, person),
+        candidates=_posts(cast, is_listed),
+        belongs=lambda facts, entry: (
+            model.sees_connections(facts, viewer, person) and _shows(facts, viewer, entry)
+        ),
+        at_once=always,
+        rank=_newest,
+    )
+
+
+@operation(0.5)
+def bookmarks(cast):
+    me = cast.me
+    return Read(
+        me,
+        "/v1/me/bookmarks",
+        candidates=_posts(cast),
+        belongs=lambda facts, entry: (
+            facts["reaction", me, entry.post].bookmarked and _shows(facts, me, entry)
+        ),
+        at_once=always,
+    )
+
+
+@operation(1.2)
+def site_feed(cast):
+    viewer, sort = cast.chance.choice([cast.me, None]), cast.chance.choice(list(RANKS))
+    return Read(
+        viewer,
+        "/v1/feeds/latest" if sort == "new" else "/v1/feeds/top",
+        {} if sort == "new" else {"sort": sort, "window": "all"},
+        candidates=_posts(cast, lambda post: not post.parent),
+        belongs=lambda facts, entry: _is_on_site(facts, viewer, entry),
+        rank=RANKS[sort],
+    )
+
+
+@operation(0.7)
+def hashtag_feed(cast):
+    viewer, tag = cast.chance.choice([cast.me, None]), cast.chance.choice(TAGS)
+    return Read(
+        viewer,
+        "/v1/feeds/hashtag",
+        {"tag": tag},
+        candidates=_posts(cast, lambda post: not post.parent),
+        belongs=lambda facts, entry: (
+            _is_on_site(facts, viewer, entry) and f"#{tag}" in facts[entry.post].text
+        ),
+        rank=_newest,
+    )
+
+
+@operation(0.3)
+def trends(cast):
+    def answer(facts):
+        roots = (post for post in cast.posts.values() if not post.parent)
+        public = [post for post in roots if sees_post(facts, None, post)]
+        authors = {
+            tag: {post.author for post in public if f"#{tag}" in facts[post].text} for tag in TAGS
+        }
+        return {"items": [{"tag": tag, "posts": len(authors[tag])} for tag in TAGS if authors[tag]]}
+
+    return Read(cast.viewer, "/v1/trends/hashtags", answer=answer)
+
+
+@operation(1, needs="community")
+def community_posts(cast):
+    viewer, community, sort = cast.viewer, cast.community, cast.chance.choice(list(RANKS))
+    return Read(
+        viewer,
+        f"/v1/communities/{community.name}/posts",
+        {"sort": sort, "window": "all"},
+        allowed=lambda facts: model.reads_community(facts, viewer, community),
+        candidates=_posts(cast, lambda post: post.community is community and not post.parent),
+        belongs=lambda facts, entry: _shows(facts, viewer, entry),
+        rank=RANKS[sort],
+    )
+
+
+@operation(0.5)
+def communities_feed(cast):
+    me, sort = cast.me, cast.chance.choice(["hot", "new"])
+    return Read(
+        me,
+        "/v1/feeds/communities",
+        {"sort": sort},
+        candidates=_posts(cast, lambda post: post.community and not post.parent),
+        belongs=lambda facts, entry: (
+            model.role(facts, me, entry.post.community) in model.MEMBERS
+            and _shows_in_feed(facts, me, entry)
+        ),
+        rank=RANKS[sort],
+    )
+
+
+@operation(1.5, needs="post")
+def replies(cast):
+    viewer, sort = cast.viewer, cast.chance.choice(["new", "top"])
+    parent = cast.post.parent or cast.post
+    return Read(
+        viewer,
+        f"/v1/posts/{parent.id}/comments",
+        {"sort": sort},
+        allowed=_opens_thread(viewer, parent),
+        candidates=_posts(cast, lambda post: post.parent is parent),
+        belongs=lambda facts, entry: _shows(facts, viewer, entry),
+        rank=RANKS[sort],
+    )
+
+
+@operation(0.3, needs="post")
+def ancestors(cast):
+    viewer, post = cast.viewer, cast.post
+    return Read(viewer, f"/v1/posts/{post.id}/ancestors", allowed=_opens_thread(viewer, post))
+
+
+def _opens_thread(viewer, post):
+    """None where either answer will do: a hidden comment is a placeholder while it has replies."""
+    return lambda facts: (
+        sees_post(facts, viewer, post) or (None if sees_post(facts, viewer, post.root) else False)
+    )

@@ -1,0 +1,169 @@
+"""Posts, comments and reactions."""
+
+from tests.simulation import model
+from tests.simulation.history import REFUSED
+from tests.simulation.model import GONE, SERVICE, Content, sees_post
+from tests.simulation.operations.base import Write, operation
+
+
+def _has_voice(facts, person, post):
+    return sees_post(facts, person, post) and model.role(facts, person, post.community) != "banned"
+
+
+def _audience(facts, author, chosen):
+    return "followers" if chosen == "public" and facts[author].private else chosen
+
+
+def _creation(cast, post, allowed, **fields):
+    text = cast.text_for(post)
+
+    def effect(facts, earlier):
+        if earlier or not allowed(facts):
+            return earlier or REFUSED
+        if not post.is_on_profile:
+            return Content(text)
+        return Content(text, _audience(facts, post.author, fields.get("visibility", "public")))
+
+    return Write(post.author, "POST /v1/posts", post, effect, {"text": text, **fields})
+
+
+@operation(8)
+def publish(cast):
+    audience = cast.chance.choice(["public"] * 4 + ["followers", "friends"])
+    return _creation(cast, cast.new_post(), lambda _: True, visibility=audience)
+
+
+@operation(1, needs="post")
+def quote(cast):
+    post = cast.new_post(quote=cast.post)
+
+    def allowed(facts):
+        return sees_post(facts, post.author, post.quote) and sees_post(facts, None, post.quote)
+
+    return _creation(cast, post, allowed, quote_id=post.quote.id)
+
+
+@operation(2.5, needs="community")
+def submit(cast):
+    post = cast.new_post(community=cast.community)
+
+    def allowed(facts):
+        is_member = model.role(facts, post.author, post.community) in model.MEMBERS
+        return is_member and model.exists(facts, post.community)
+
+    return _creation(cast, post, allowed, community=post.community.name, title=post.name)
+
+
+@operation(4, needs="post")
+def comment(cast):
+    post = cast.new_post(parent=cast.post, community=cast.post.community)
+
+    def allowed(facts):
+        if not _has_voice(facts, post.author, post.parent):
+            return False
+        is_locked = facts[post.parent].locked or facts[post.root].locked
+        return not is_locked or model.moderates(facts, post.author, post.community)
+
+    return _creation(cast, post, allowed, parent_id=post.parent.id)
+
+
+@operation(1.5, needs="post")
+def edit(cast):
+    post, text = cast.post, cast.text_for(cast.post)
+
+    def effect(facts, content):
+        may = _has_voice(facts, post.author, post) and not content.deleted
+        return content._replace(text=text) if may else REFUSED
+
+    return Write(post.author, f"PATCH /v1/posts/{post.id}", post, effect, {"text": text})
+
+
+@operation(2, needs="post")
+def delete(cast):
+    post = cast.post
+    actor = post.author if cast.chance.random() < 0.9 else cast.me
+
+    def effect(facts, _):
+        return GONE if actor is post.author else REFUSED
+
+    return Write(actor, f"DELETE /v1/posts/{post.id}", post, effect, reaches_far=True)
+
+
+@operation(1.2, needs="post")
+def moderate(cast):
+    post, actor = cast.post, cast.chance.choice([cast.me, cast.other, SERVICE])
+    change = {cast.chance.choice(["removed", "locked"]): cast.chance.random() < 0.4}
+
+    def effect(facts, content):
+        may = sees_post(facts, actor, post) and model.moderates(facts, actor, post.community)
+        return content._replace(**change) if may and not content.deleted else REFUSED
+
+    return Write(actor, f"PATCH /v1/posts/{post.id}/moderation", post, effect, change)
+
+
+def on_reaction(weight, route):
+    def register(rule):
+        def make(cast):
+            me, post = cast.me, cast.post
+
+            def effect(facts, reaction):
+                return rule(facts, me, post, reaction)
+
+            return Write(me, route.format(post.id), ("reaction", me, post), effect)
+
+        return operation(weight, needs="post")(make)
+
+    return register
+
+
+@on_reaction(6, "PUT /v1/posts/{}/like")
+def like(facts, me, post, reaction):
+    return reaction._replace(vote=1) if _has_voice(facts, me, post) else REFUSED
+
+
+@on_reaction(1.5, "PUT /v1/posts/{}/downvote")
+def downvote(facts, me, post, reaction):
+    return reaction._replace(vote=-1) if post.community and _has_voice(facts, me, post) else REFUSED
+
+
+@on_reaction(2.5, "DELETE /v1/posts/{}/like")
+def unlike(facts, me, post, reaction):
+    return reaction._replace(vote=min(reaction.vote, 0))
+
+
+@on_reaction(0.5, "DELETE /v1/posts/{}/downvote")
+def undo_downvote(facts, me, post, reaction):
+    return reaction._replace(vote=max(reaction.vote, 0))
+
+
+@on_reaction(2.5, "PUT /v1/posts/{}/repost")
+def repost(facts, me, post, reaction):
+    if not sees_post(facts, me, post) or not (reaction.repost or sees_post(facts, None, post)):
+        return REFUSED
+    return reaction._replace(repost=reaction.repost or _audience(facts, me, "public"))
+
+
+@on_reaction(1, "DELETE /v1/posts/{}/repost")
+def undo_repost(facts, me, post, reaction):
+    return reaction._replace(repost=None)
+
+
+@on_reaction(1, "PUT /v1/posts/{}/bookmark")
+def bookmark(facts, me, post, reaction):
+    return reaction._replace(bookmarked=True) if sees_post(facts, me, post) else REFUSED
+
+
+@on_reaction(0.5, "DELETE /v1/posts/{}/bookmark")
+def remove_bookmark(facts, me, post, reaction):
+    return reaction._replace(bookmarked=False)
+
+
+@operation(1)
+def subscribe(cast):
+    me, other, wanted = cast.me, cast.other, cast.chance.random() < 0.7
+
+    def effect(facts, _):
+        return wanted if not wanted or model.sees_user(facts, me, other) else REFUSED
+
+    route = f"{'PUT' if wanted else 'DELETE'} /v1/subscriptions/users/{other.id}"
+    return Write(me, route, ("subscription", me, other), effect)

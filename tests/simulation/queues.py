@@ -1,0 +1,90 @@
+"""The stream and the queues: at least once, late, and in order only within a shard."""
+
+import zlib
+from collections import defaultdict
+from itertools import count
+
+from kithly import clock
+from kithly_infra.local import events
+from kithly_infra.local.backlog import STREAM, Parcel
+from tests.simulation.findings import Finding
+
+_SHARDS = 2
+_MAX_RECEIVES = 40
+"""Far more than faults explain. A real dead letter would be redriven by then."""
+
+
+class Queues:
+    def __init__(self, backend, chance):
+        self._backend, self._chance = backend, chance
+        self._scheduler, self._faults = backend.scheduler, backend.faults
+        self._consumers = backend.runtime.pump.consumers
+        self._ids = count(1)
+        self._visible = defaultdict(list)
+        self._shards = [[] for _ in range(_SHARDS)]
+        self._usual_lag = chance.choice([30, 300, 1500])
+
+    def add(self, queue, bodies, due_at=0):
+        parcels = [Parcel(next(self._ids), queue, body) for body in bodies]
+        for parcel in parcels:
+            self._enqueue(parcel, max(due_at - self._scheduler.now, 0))
+        return parcels
+
+    def stream(self, edit):
+        shard = self._shards[zlib.crc32("".join(edit.address).encode()) % _SHARDS]
+        shard.append(Parcel(next(self._ids), STREAM, events.stream_record(edit)))
+        if len(shard) == 1:
+            self._scheduler.spawn(self._read_shard, shard)
+
+    def _lag(self):
+        longest = 20 * clock.SECOND if self._faults.strikes("message late") else self._usual_lag
+        return self._chance.randrange(longest)
+
+    def _read_shard(self, shard):
+        while shard:
+            self._scheduler.sleep(self._lag())
+            batch = shard[: self._chance.randint(1, 30)]
+            failed = self._deliver(STREAM, batch, events.stream_event(batch))
+            if not failed and not self._faults.strikes("message repeated"):
+                del shard[: len(batch)]
+
+    def _enqueue(self, parcel, delay):
+        if delay := delay + self._faults.strikes("message late") * self._chance.randrange(20_000):
+            self._scheduler.spawn(self._show, parcel, after=delay)
+        else:
+            self._show(parcel)
+
+    def _show(self, parcel):
+        visible = self._visible[parcel.queue]
+        visible.append(parcel)
+        if len(visible) == 1:
+            function = self._backend.runtime.functions[self._consumers[parcel.queue].function]
+            window = function.queue.window_seconds * clock.SECOND
+            self._scheduler.spawn(self._poll, parcel.queue, after=window + self._lag())
+
+    def _poll(self, queue):
+        parcels, size = self._visible.pop(queue), self._consumers[queue].batch_size
+        self._chance.shuffle(parcels)
+        while parcels:
+            taken = self._chance.randint(1, size)
+            self._scheduler.spawn(self._work, queue, parcels[:taken])
+            del parcels[:taken]
+
+    def _work(self, queue, batch):
+        for parcel in batch:
+            if self._faults.strikes("message repeated"):
+                self._enqueue(Parcel(next(self._ids), queue, parcel.body), self._lag())
+        for parcel in self._deliver(queue, batch, events.queue_event(batch)):
+            self._enqueue(parcel, self._chance.randrange(30 * clock.SECOND))
+
+    def _deliver(self, queue, batch, event):
+        """Returns the parcels that must come again."""
+        for parcel in batch:
+            parcel.receives += 1
+            if parcel.receives > _MAX_RECEIVES:
+                raise Finding("stuck", f"{queue} never gets past {parcel.body}")
+        result = self._backend.invoke(self._consumers[queue].function, event, is_worker=True)
+        if result is None:
+            return batch
+        failed = {failure["itemIdentifier"] for failure in result["batchItemFailures"]}
+        return [parcel for parcel in batch if str(parcel.id) in failed]

@@ -1,0 +1,94 @@
+"""The facts in the table, in the model's terms."""
+
+from collections import defaultdict
+
+from kithly.accounts.items import Profile
+from kithly.communities.items import Community, Membership
+from kithly.graph.items import Pair
+from kithly.http.items import Gate
+from kithly.notifications.items import Subscription
+from kithly.posts.items import Post, PostBody, Reaction
+from kithly.store.model import model_of
+from tests.simulation import model
+from tests.simulation.findings import Finding
+
+
+class Stored(dict):
+    """Also gives their ids to the posts and communities whose creation was never answered."""
+
+    def __init__(self, table, cast):
+        self._items = defaultdict(dict)
+        for wire in table.items():
+            if (kind := model_of(wire)).FACT:
+                item = kind.from_wire(wire)
+                self._items[kind][item.own_key] = item
+        for post in self._items[Post].values():
+            if post.text:
+                _identify(cast.post_with(post.text), post.id)
+        communities = {community.name: community for community in cast.communities}
+        for community in self._items[Community].values():
+            _identify(communities[community.name], community.id)
+
+    def __missing__(self, subject):
+        self[subject] = self._state_of(subject)
+        return self[subject]
+
+    def _get(self, key):
+        return self._items[key.model].get(key)
+
+    def _state_of(self, subject):
+        match subject:
+            case model.Person():
+                return self._account(self._get(Profile.key(subject.id)))
+            case model.Community():
+                found = subject.id and self._get(Community.key(subject.id))
+                return found and model.Place(found.private, found.deleted)
+            case model.Post():
+                found = subject.id and self._get(Post.key(subject.id))
+                return found and self._content(found, subject)
+            case ("tie", one, other):
+                return self._side(one, other), self._side(other, one)
+            case (_, person, thing) if not (person and person.id and thing.id):
+                return model.at_first(subject)
+            case ("reaction", person, post):
+                return self._reaction(self._get(Reaction.key(person.id, post.id)) or Reaction())
+            case ("role", person, community):
+                found = self._get(Membership.key(person.id, community.id))
+                return found and found.role
+            case ("subscription", person, target):
+                return self._get(Subscription.key(person.id, target.id)) is not None
+
+    def _account(self, profile):
+        name = profile.display_name or profile.username
+        epoch = (self._get(Gate.key(profile.id)) or Gate()).epoch
+        return model.Account(name, profile.private, profile.suspended, profile.deleted, epoch)
+
+    def _content(self, found, post):
+        if found.deleted:
+            return model.GONE
+        text = self._get(PostBody.key(found.id)).text if found.has_body else found.text
+        audience = found.visibility if post.is_on_profile else "public"
+        return model.Content(text, audience, False, found.removed, found.locked)
+
+    def _side(self, me, other):
+        pair = self._get(Pair.key(me.id, other.id)) or Pair()
+        return model.Side(
+            following=pair.following,
+            by_friendship=pair.by_friendship,
+            requested=pair.requested_at is not None,
+            friend=pair.friend,
+            friend_requested=pair.friend_requested_at is not None,
+            muting=pair.muting,
+            blocking=pair.blocking,
+        )
+
+    def _reaction(self, reaction):
+        repost = reaction.repost_id and self._get(Post.key(reaction.repost_id))
+        audience = repost.visibility if repost and not repost.deleted else None
+        return model.Reaction(reaction.vote or 0, audience, reaction.bookmarked_at is not None)
+
+
+def _identify(thing, found_id):
+    if thing.id not in (None, found_id):
+        raise Finding("made twice", thing)
+    thing.id = found_id
