@@ -17,6 +17,7 @@ from kithly.logs import logger
 from kithly.settings import settings
 from kithly.store import cache
 from kithly_infra.local import cloud
+from kithly_infra.local.backlog import STREAM
 from kithly_infra.local.meter import Meter
 from kithly_infra.local.runtime import Runtime
 from kithly_infra.local.table.storage import Storage
@@ -40,6 +41,8 @@ class Backend:
         self._queues = Queues(self, chance)
         runtime.backlog.add = self._queues.add
         runtime.cloud.interceptors += [trace.call, self.faults.intercept]
+        router = runtime.functions[runtime.pump.consumers[STREAM].function]
+        self._streamed = tuple(router.sort_key_prefixes)
         self._idle = defaultdict(list)
         self._errors = runtime.cloud.violations
         patch.setattr(aws, "client", _with_direct_clients(aws.client, runtime.cloud))
@@ -74,7 +77,7 @@ class Backend:
         self._replica.note(edits)
         for edit in edits:
             self._trace.edit(edit)
-            if self.runtime.is_streamed(edit):
+            if edit.address[1].startswith(self._streamed):
                 self._queues.stream(edit)
 
     def _note_error(self, *_, **__):
