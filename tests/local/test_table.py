@@ -26,6 +26,10 @@ def random_call(chance):
         "ExpressionAttributeNames": {"#0": chance.choice("xy")},
         "ExpressionAttributeValues": {":0": number},
     }
+    sweep = {
+        "UpdateExpression": "REMOVE #1 ADD #0 :0",
+        "ExpressionAttributeNames": dict(zip(["#0", "#1"], chance.sample("xy", 2), strict=True)),
+    }
     both = [
         {"Update": {**TABLE, "Key": at, **add}},
         {"Put": {**TABLE, "Item": key("C", "c"), **when}},
@@ -42,6 +46,7 @@ def random_call(chance):
             ("put_item", {**TABLE, "Item": {**at, "x": number}, **when}),
             ("update_item", {**TABLE, "Key": at, **add, **when, "ReturnValues": "ALL_NEW"}),
             ("update_item", {**TABLE, "Key": at, **add, "UpdateExpression": "SET #0 = :0"}),
+            ("update_item", {**TABLE, "Key": at, **add, **sweep, "ReturnValues": "ALL_NEW"}),
             ("delete_item", {**TABLE, "Key": chance.choice([at, key("C", "c")]), **when}),
             ("get_item", {**TABLE, "Key": at}),
             ("transact_write_items", {"TransactItems": both}),

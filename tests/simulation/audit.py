@@ -1,4 +1,4 @@
-"""Once the workers are done: the facts are what was acknowledged, and all else follows from them."""
+"""Once the workers are done: the facts are as acknowledged, and all else follows from them."""
 
 from tests.simulation import model
 from tests.simulation.findings import Finding
@@ -37,7 +37,10 @@ def read_everything(callers, history, cast):
     facts = callers.settled
     for person in filter(lambda each: model.is_active(facts, each), cast.people):
         callers.sign_in(person)
-        cast.me, cast.other = person, cast.chance.choice([p for p in cast.people if p is not person])
+        cast.me, cast.other = (
+            person,
+            cast.chance.choice([p for p in cast.people if p is not person]),
+        )
         callers.read(post_lists.home_feed(cast))
         callers.read(people_lists.network(cast))
         _check_notifications(callers, history, cast, person)
@@ -90,8 +93,15 @@ def _due(facts, cast, me):
     posts = [post for post in cast.posts.values() if model.sees_post(facts, me, post)]
     own = [post for post in posts if post.author is me]
     for actor in (person for person in cast.people if person is not me):
-        for kind, about in [("like", own), ("repost", own), ("follow_request", [None]), ("friend_request", [None])]:
-            yield from ((kind, actor, post) for post in about if _CAUSES[kind](facts, actor, me, post))
+        for kind, about in [
+            ("like", own),
+            ("repost", own),
+            ("follow_request", [None]),
+            ("friend_request", [None]),
+        ]:
+            yield from (
+                (kind, actor, post) for post in about if _CAUSES[kind](facts, actor, me, post)
+            )
     for post in posts:
         if post.parent in own and post.author is not me:
             yield "comment", post.author, post

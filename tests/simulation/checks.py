@@ -111,7 +111,9 @@ class Inspection:
         for index, fields in enumerate(_RELATIONSHIP):
             possible = self._window.outcomes(model.sides, self._viewer, person)
             given = [shown[field] for field in fields]
-            if all(given != [getattr(each[index], f) for f in fields.values()] for each in possible):
+            if all(
+                given != [getattr(each[index], f) for f in fields.values()] for each in possible
+            ):
                 self._fail("own action missing", f"with {person}: {shown}, not one of {possible}")
 
     def _community(self, shown):

@@ -16,7 +16,9 @@ def of_person(facts, cast, person):
 
 def of_post(facts, cast, post):
     reactions = [facts["reaction", person, post] for person in cast.people]
-    below = (each for each in cast.posts.values() if each.parent and post in (each.parent, each.root))
+    below = (
+        each for each in cast.posts.values() if each.parent and post in (each.parent, each.root)
+    )
     return {
         "likes": sum(each.vote == 1 for each in reactions),
         "downvotes": sum(each.vote == -1 for each in reactions),
@@ -26,7 +28,9 @@ def of_post(facts, cast, post):
 
 
 def of_community(facts, cast, community):
-    roots = (post for post in cast.posts.values() if post.community is community and not post.parent)
+    roots = (
+        post for post in cast.posts.values() if post.community is community and not post.parent
+    )
     return {
         "members": sum(model.role(facts, each, community) in model.MEMBERS for each in cast.people),
         "posts": sum(_stands(facts, post) for post in roots),

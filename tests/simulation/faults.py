@@ -103,7 +103,9 @@ class Faults:
             raise AwsError("InternalServerError", status=500)
         if call.operation in _SINGLE_WRITES and self.strikes("transaction conflict"):
             raise AwsError("TransactionConflictException")
-        if (writes := call.parameters.get("TransactItems")) and self.strikes("transaction conflict"):
+        if (writes := call.parameters.get("TransactItems")) and self.strikes(
+            "transaction conflict"
+        ):
             reasons = [{"Code": "None"} for _ in writes]
             self._chance.choice(reasons)["Code"] = "TransactionConflict"
             raise AwsError("TransactionCanceledException", details={"CancellationReasons": reasons})
@@ -118,7 +120,9 @@ class Faults:
             ((table, request),) = request["RequestItems"].items()
             if left := self._withhold(request["Keys"]):
                 unprocessed = {"UnprocessedKeys": {table: request | {"Keys": left}}}
-        may_lag = call.operation.endswith(("GetItem", "Query")) and not request.get("ConsistentRead")
+        may_lag = call.operation.endswith(("GetItem", "Query")) and not request.get(
+            "ConsistentRead"
+        )
         if not (may_lag and self.strikes("lagging replica")):
             return proceed() | unprocessed
         self._replica.was_stale = False

@@ -172,7 +172,9 @@ def sees_connections(facts, viewer, person):
 
 def reads_community(facts, viewer, community):
     return exists(facts, community) and (
-        viewer is SERVICE or not facts[community].private or role(facts, viewer, community) in MEMBERS
+        viewer is SERVICE
+        or not facts[community].private
+        or role(facts, viewer, community) in MEMBERS
     )
 
 

@@ -7,8 +7,11 @@ import traceback
 from collections import Counter
 from itertools import count
 
+import pytest
+
 from tests.simulation.episode import Episode
 from tests.simulation.findings import Finding
+from tests.simulation.safeguards import SAFEGUARDS
 
 
 def main():
@@ -17,7 +20,10 @@ def main():
     parser.add_argument("--operations", type=int, default=100_000)
     parser.add_argument("--replay", metavar="SEED/EPISODE", help="one episode, with its trace")
     parser.add_argument("--keep-going", action="store_true", help="list every episode that fails")
+    parser.add_argument("--without", choices=SAFEGUARDS, help="take a safeguard out first")
     given = parser.parse_args()
+    if given.without:
+        SAFEGUARDS[given.without](pytest.MonkeyPatch())
     if given.replay:
         return not _passes(Episode(given.replay, verbose=True), given.replay)
     return soak(given.seed, given.operations, given.keep_going)

@@ -88,7 +88,9 @@ def home_top(cast):
 @operation(2.5, needs="post")
 def one_post(cast):
     viewer, post = cast.viewer, cast.post
-    return Read(viewer, f"/v1/posts/{post.id}", allowed=lambda facts: sees_post(facts, viewer, post))
+    return Read(
+        viewer, f"/v1/posts/{post.id}", allowed=lambda facts: sees_post(facts, viewer, post)
+    )
 
 
 @operation(0.5, needs="post")

@@ -27,7 +27,7 @@ KEY_SCHEMA = [
 ]
 KEY_TYPES = [{"AttributeName": name, "AttributeType": "S"} for name in ("pk", "sk")]
 
-_ONLY_ADDS = re.compile(r"ADD #\d+ :\d+(, #\d+ :\d+)*")
+_COUNTING = re.compile(r"(?:REMOVE (#\d+) )?ADD (#\d+ :\d+(?:, #\d+ :\d+)*)")
 _parse_update: Callable[[str], Any] = lru_cache(1024)(UpdateExpressionParser.make)
 
 
@@ -41,8 +41,9 @@ def holds(parameter: str, request: Json, item: Wire | None) -> bool:
 
 def updated(request: Json, item: Wire | None) -> Wire:
     names, values = _placeholders(request)
-    if _ONLY_ADDS.fullmatch(request["UpdateExpression"]) and all("N" in v for v in values.values()):
-        return _counted(request, item or request["Key"])
+    counting = _COUNTING.fullmatch(request["UpdateExpression"])
+    if counting and all("N" in value for value in values.values()):
+        return _counted(request, item or request["Key"], *counting.groups())
     subject = _as_moto(item or request["Key"])
     tree = _parse_update(request["UpdateExpression"])
     actions = UpdateExpressionValidator(tree, names, values, subject, _schema()).validate()
@@ -61,10 +62,12 @@ def key_range(request: Json) -> tuple[str, str, str]:
     return partition["S"], low["S"], high["S"]
 
 
-def _counted(request: Json, item: Wire) -> Wire:
-    """Moving counts is most of a large import, and moto takes a millisecond over each."""
+def _counted(request: Json, item: Wire, removed: str | None, additions: str) -> Wire:
+    """Counts move with every request and most of an import, and moto takes a millisecond each."""
     (names, values), result = _placeholders(request), dict(item)
-    for alias, step in map(str.split, request["UpdateExpression"][4:].split(",")):
+    if removed:
+        result.pop(names[removed], None)
+    for alias, step in map(str.split, additions.split(",")):
         total = Decimal(item.get(names[alias], {"N": 0})["N"]) + Decimal(values[step]["N"])
         result[names[alias]] = {"N": str(total)}
     return result

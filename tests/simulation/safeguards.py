@@ -1,0 +1,43 @@
+"""Ways to break the product, each of which the simulation must catch."""
+
+from kithly import scene, store
+from kithly.feeds import outboxes
+from kithly.graph import follows
+from kithly.graph.items import Pair
+from kithly.http import idempotency
+from kithly.store import edges
+
+
+def _edge_conditions(patch):
+    """A reverse edge is written, and counted, even if another worker got there first."""
+
+    def write(move):
+        return store.put(move.after) if move.after else store.delete(move.key)
+
+    patch.setattr(edges, "_edge_write", write)
+
+
+def _fresh_pairs(patch):
+    """Follows and blocks are cached, as profiles are."""
+    patch.setattr(scene.Scene, "_may_be_stale", lambda _, key: key.model is Pair)
+
+
+def _hold_back(patch):
+    """A pulled entry shows before every container's copy of the outbox has it."""
+    patch.setattr(outboxes, "HOLD_BACK", 0)
+
+
+def _idempotency_keys(patch):
+    """A retried POST creates its object again."""
+    patch.setattr(idempotency, "HEADER", "Ignored")
+
+
+def _block_condition(patch):
+    """A follow lands even if a block came since it was checked."""
+    patch.setattr(follows, "_not_blocked", lambda: store.present() | store.absent())
+
+
+SAFEGUARDS = {
+    remove.__name__.strip("_").replace("_", "-"): remove
+    for remove in (_edge_conditions, _fresh_pairs, _hold_back, _idempotency_keys, _block_condition)
+}
