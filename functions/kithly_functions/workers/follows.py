@@ -1,4 +1,5 @@
 from kithly.accounts.items import Profile
+from kithly.erasure import stragglers
 from kithly.feeds import backfill
 from kithly.feeds.items import FeedState, Timeline
 from kithly.graph import followers, neighbours, popularity
@@ -8,6 +9,8 @@ from kithly.graph.items import (
     Follower,
     FollowRequest,
     Friend,
+    Muted,
+    Muter,
     Neighbours,
     Pair,
     UserName,
@@ -23,16 +26,18 @@ from kithly.runtime.worker import Worker, job
 from kithly.store import boards, edges
 
 
-@job(FollowChanged, writes=[Follower, Profile, FeedState, Timeline, Neighbours])
+@job(FollowChanged, writes=[Follower, Pair, Profile, FeedState, Timeline, Neighbours])
 def settle_follows(changes: list[FollowChanged]) -> None:
-    edges.reconcile(Follower.key(change.followed_id, change.follower_id) for change in changes)
+    stragglers.reconcile(Follower.key(change.followed_id, change.follower_id) for change in changes)
     backfill.settle(changes)
     neighbours.reconcile("follows", ((each.follower_id, each.followed_id) for each in changes))
 
 
-@job(ListingChanged, writes=[*LISTS.values(), Profile, Neighbours])
+@job(ListingChanged, writes=[*LISTS.values(), Muter, Pair, Profile, Neighbours])
 def settle_listings(changes: list[ListingChanged]) -> None:
     edges.reconcile(LISTS[each.flag].key(each.actor_id, each.other_id) for each in changes)
+    mutes = (each for each in changes if each.flag == Muted.FLAG)
+    stragglers.reconcile(Muter.key(each.other_id, each.actor_id) for each in mutes)
     friends = [each for each in changes if each.flag == Friend.FLAG]
     neighbours.reconcile("friends", ((each.actor_id, each.other_id) for each in friends))
 
@@ -40,7 +45,7 @@ def settle_listings(changes: list[ListingChanged]) -> None:
 @job(RequestChanged, writes=[*REQUESTS.values(), Pair, FeedState])
 def settle_requests(changes: list[RequestChanged]) -> None:
     keys = [REQUESTS[each.kind].key(each.asked_id, each.asker_id, each.at) for each in changes]
-    edges.reconcile(keys)
+    stragglers.reconcile(keys)
     requests = (key.new() for key in keys)
     followers.admit_if_public(each for each in requests if isinstance(each, FollowRequest))
 

@@ -1,5 +1,13 @@
+from kithly.erasure import stragglers
 from kithly.notifications import announcing, audiences, connections
-from kithly.notifications.items import Connection, ConnectionOwner, Notification, Subscriber, Topic
+from kithly.notifications.items import (
+    Connection,
+    ConnectionOwner,
+    Notification,
+    Subscriber,
+    Subscription,
+    Topic,
+)
 from kithly.notifications.messages import (
     Acted,
     PushNotification,
@@ -10,7 +18,6 @@ from kithly.notifications.messages import (
 from kithly.runtime import sockets
 from kithly.runtime.access import link_to_media
 from kithly.runtime.worker import Worker, job
-from kithly.store import edges
 
 
 @job(Acted, writes=[Topic, Notification], sends=[TellSubscribers])
@@ -18,9 +25,9 @@ def notify(acts: list[Acted]) -> None:
     audiences.tell(acts)
 
 
-@job(SubscriptionChanged, writes=[Subscriber])
+@job(SubscriptionChanged, writes=[Subscriber, Subscription])
 def settle_subscriptions(changes: list[SubscriptionChanged]) -> None:
-    edges.reconcile(Subscriber.key(change.target_id, change.user_id) for change in changes)
+    stragglers.reconcile(Subscriber.key(change.target_id, change.user_id) for change in changes)
 
 
 @job(

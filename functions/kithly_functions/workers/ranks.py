@@ -1,9 +1,9 @@
+from kithly.erasure import stragglers
 from kithly.posts.items import Post, PostBody
 from kithly.ranks import recording
 from kithly.ranks.items import Contribution, Latest
 from kithly.ranks.messages import ContributionChanged, PublicPostChanged, VotesChanged
 from kithly.runtime.worker import Worker, job
-from kithly.store import edges
 from kithly.store.boards import Board, Recent
 from kithly.threads import settling
 from kithly.threads.items import Reply
@@ -20,9 +20,9 @@ def list_on_site(changes: list[PublicPostChanged]) -> None:
     recording.list_on_site(changes)
 
 
-@job(ContributionChanged, writes=[Contribution])
+@job(ContributionChanged, writes=[Contribution, Post, PostBody])
 def settle_histories(changes: list[ContributionChanged]) -> None:
-    edges.reconcile(Contribution.at(change.author_id, change.name) for change in changes)
+    stragglers.reconcile(Contribution.at(change.author_id, change.name) for change in changes)
 
 
 @job(CommentChanged, writes=[Reply, Post, PostBody])

@@ -12,7 +12,8 @@ UPLOADS = "uploads/"
 EVENTS = "events/"
 SERVED = "media/"
 """The one prefix that the CDN reads."""
-KEPT_DAYS = {EVENTS: 400, UPLOADS: 1}
+EXPORTS = "exports/"
+KEPT_DAYS = {EVENTS: 400, EXPORTS: 8, UPLOADS: 1}
 """The prefixes whose files S3 removes by itself."""
 
 _DELETED_AT_ONCE = 1000

@@ -22,7 +22,11 @@ _RESETTING = (
 def mail_code(issued: CodeIssued) -> None:
     """A crash just after sending repeats the mail, with the same code."""
     code = store.get(Code.at(issued.owner, issued.purpose))
-    if code is None or code.mailed or code.spent or not (profile := codes.account_of(code)):
+    if code is None or code.mailed or code.spent:
+        return
+    if not (profile := codes.account_of(code)):
+        if code.email:  # It may have been issued just as the account was deleted.
+            store.try_commit(store.delete(code.own_key, Code.seed == code.seed))
         return
     subject, template = _RESETTING if code.is_reset else _CONFIRMING
     text = template.format(digits=codes.digits(code), minutes=codes.LIFETIME // clock.MINUTE)

@@ -21,33 +21,43 @@ def change(user_id: str, *, admin: bool | None = None, suspended: bool | None = 
     writes = [_on_profile(profile, admin, suspended), _on_gate(user_id, admin, suspended)]
     if admin and not suspended:
         writes.append(store.update(Admins.key(), Admins.user_ids.add({user_id}), when=None))
-    elif profile.admin and not profile.suspended:
-        writes.append(retirement(user_id))
-    try:
-        store.commit(*writes)
-    except store.ConditionFailed as failure:
-        if 0 in failure.positions:
-            raise
-        raise problems.conflict("last_admin", "Name another admin first.") from None
+    else:
+        writes += retirement(profile)
+    commit(*writes)
     profile.admin, profile.suspended = admin, suspended
     return profile
 
 
-def retirement(admin_id: str) -> Write[Item]:
-    """Takes an admin off the roster. Its condition fails for the last one."""
+def retirement(profile: Profile) -> list[Write[Item]]:
+    """Takes the user off the roster of admins, if they are on it. Fails for the last one."""
+    if not profile.admin or profile.suspended:
+        return []
     others_remain = size(Admins.user_ids) > 1
-    return store.update(Admins.key(), Admins.user_ids.delete({admin_id}), when=others_remain)
+    return [store.update(Admins.key(), Admins.user_ids.delete({profile.id}), when=others_remain)]
 
 
-def _on_profile(profile: Profile, admin: bool, suspended: bool) -> Write[Item]:
-    as_read = (
+def commit(on_profile: Write[Item], *others: Write[Item]) -> None:
+    """Raises ConditionFailed where the profile has moved, and 409 where a retirement fails."""
+    try:
+        store.commit(on_profile, *others)
+    except store.ConditionFailed as failure:
+        if 0 in failure.positions:
+            raise
+        raise problems.conflict("last_admin", "Name another admin first.") from None
+
+
+def as_read(profile: Profile) -> store.Condition:
+    return (
         store.present()
         & store.unset(Profile.deleted)
         & store.equal(Profile.admin, profile.admin)
         & store.equal(Profile.suspended, profile.suspended)
     )
+
+
+def _on_profile(profile: Profile, admin: bool, suspended: bool) -> Write[Item]:
     actions = [Profile.admin.set(admin), Profile.suspended.set(suspended)]
-    return store.update(profile.own_key, *actions, when=as_read)
+    return store.update(profile.own_key, *actions, when=as_read(profile))
 
 
 def _on_gate(user_id: str, admin: bool, suspended: bool) -> Write[Item]:

@@ -88,7 +88,9 @@ def _enrol(key: Key[Membership], role: Role) -> Write[Membership]:
 def _change_owners(key: Key[Membership], *, adding: bool) -> Write[Item]:
     community, owners = Community.key(key.name), Community.owner_ids
     if adding:
-        return store.update(community, owners.add({key.owner}), when=size(owners) < MAX_OWNERS)
+        # An owner's erasure may have left it with none.
+        has_room = store.present() & (owners.does_not_exist() | (size(owners) < MAX_OWNERS))
+        return store.update(community, owners.add({key.owner}), when=has_room)
     return store.update(community, owners.delete({key.owner}), when=size(owners) > 1)
 
 

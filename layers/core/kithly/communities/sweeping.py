@@ -26,7 +26,7 @@ def sweep(job: SweepCommunity) -> None:
     for stage in range(job.stage, len(_STAGES)):
         past = job.past if stage == job.stage else None
         rows = store.query(_STAGES[stage], job.community_id, limit=_PAGE, past=past)
-        _delete(item.own_key for item in rows.items)
+        delete_facts(item.own_key for item in rows.items)
         if rows.stopped_at:
             send([SweepCommunity(community_id=job.community_id, stage=stage, past=rows.stopped_at)])
             return
@@ -36,10 +36,11 @@ def catch_stragglers(edges: Iterable[EdgeKey]) -> None:
     edges = [edge for edge in edges if edge.owner != QueuedReport.SITE]
     communities = store.get_many(Community.key(edge.owner) for edge in edges).values()
     deleted = {community.id for community in communities if community.deleted}
-    _delete(edge for edge in edges if edge.owner in deleted)
+    delete_facts(edge for edge in edges if edge.owner in deleted)
 
 
-def _delete(keys: Iterable[Key[Any]]) -> None:
+def delete_facts(keys: Iterable[Key[Any]]) -> None:
+    """A reverse edge stands for the fact behind it. A post leaves its tombstone."""
     facts = {key.model.fact_of(key) if issubclass(key.model, ReverseEdge) else key for key in keys}
     post_keys: list[Any] = [key for key in facts if key.model is Post]
     posts: Iterable[Post] = store.get_many(post_keys).values()

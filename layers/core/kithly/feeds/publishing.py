@@ -25,7 +25,7 @@ def publish(post_ids: Iterable[str]) -> None:
     for key in map(Post.key, post_ids):
         by_author[key.owner].append(key)
     authors = store.get_many(map(Profile.key, by_author))
-    for author in authors.values():
+    for author in (each for each in authors.values() if not each.deleted):
         # Read before the outbox is refreshed, so that nothing is pushed that it has not seen.
         posts = store.get_many(by_author[author.id]).values()
         since = min((post.id for post in posts), default="")

@@ -31,7 +31,7 @@ def switch_if_due(author: Profile, outbox: Outbox) -> Outbox:
 
 
 def reconsider(author_id: str) -> None:
-    if author := store.get(Profile.key(author_id)):
+    if (author := store.get(Profile.key(author_id))) and not author.deleted:
         switch_if_due(author, store.get(Outbox.key(author_id)) or Outbox.key(author_id).new())
 
 

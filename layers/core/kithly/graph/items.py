@@ -143,6 +143,27 @@ class Muted(Listed):
     PARTITION, KIND, FLAG = "MUTES", "MUTED", "muting"
 
 
+class Muter(ReverseEdge):
+    """Never shown. Only this leads from an account that is being erased to those who muted it."""
+
+    PARTITION, KIND = "MUTERS", "MUTER"
+
+    @classmethod
+    def key(cls, muted_id: str, muter_id: str) -> Key[Self]:
+        return cls.at(muted_id, muter_id)
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Pair]:
+        return Pair.key(key.name, key.owner)
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Pair) -> Self | None:
+        return key.new() if fact.muting else None
+
+    def tallies(self) -> list[Tally]:
+        return []
+
+
 LISTS: dict[str, type[Listed]] = {model.FLAG: model for model in (Friend, Blocked, Muted)}
 
 

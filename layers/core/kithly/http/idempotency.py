@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from kithly import clock, store
-from kithly.http import problems, signing
+from kithly.http import gate, problems, signing
 from kithly.http.items import IdempotencyClaim
 from kithly.http.request import Request
 from kithly.http.schema import Body
@@ -30,7 +30,8 @@ def create_once(request: Request, body: Body, plan: Callable[[], Creation]) -> s
         return _create(plan())
     if not 0 < len(given) <= MAX_KEY_LENGTH:
         raise problems.invalid(HEADER, f"must be 1 to {MAX_KEY_LENGTH} characters")
-    key = IdempotencyClaim.key(request.user_id, signing.digest("idempotency", given))
+    caller = gate.SERVICE if request.is_service else request.user_id
+    key = IdempotencyClaim.key(caller, signing.digest("idempotency", given))
     fingerprint = signing.digest("idempotency", request.event["rawPath"] + body.model_dump_json())
     expires_at = clock.ttl_after(_KEPT_FOR)
     free = store.absent() | (IdempotencyClaim.expires_at <= clock.ttl_after(0))

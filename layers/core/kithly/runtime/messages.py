@@ -63,7 +63,7 @@ class FileArrived(Message):
     key: str
 
 
-def send(messages: Iterable[Message]) -> None:
+def send(messages: Iterable[Message], *, delay_seconds: int = 0) -> None:
     """Returns once SQS has accepted every message."""
     lines: dict[Queue, list[str]] = defaultdict(list)
     for message in dict.fromkeys(messages):
@@ -72,16 +72,20 @@ def send(messages: Iterable[Message]) -> None:
     batches = [
         (queue, batch) for queue in bodies for batch in chunks(bodies[queue], _BATCH_MESSAGES)
     ]
-    each(lambda batch: _send_batch(*batch), batches)
+    each(lambda batch: _send_batch(*batch, delay_seconds), batches)
 
 
-def _send_batch(queue: Queue, bodies: Sequence[str]) -> None:
+def _send_batch(queue: Queue, bodies: Sequence[str], delay_seconds: int) -> None:
     waiting = current_patience()
+    delay = {"DelaySeconds": delay_seconds} if delay_seconds else {}
     for attempt in count():
         began = clock.now()
         response = aws.client("sqs").send_message_batch(
             QueueUrl=resource(queue.resource),
-            Entries=[{"Id": str(index), "MessageBody": body} for index, body in enumerate(bodies)],
+            Entries=[
+                {"Id": str(index), "MessageBody": body, **delay}
+                for index, body in enumerate(bodies)
+            ],
         )
         if not (bodies := [bodies[int(failed["Id"])] for failed in response.get("Failed", ())]):
             return

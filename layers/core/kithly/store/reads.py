@@ -100,6 +100,7 @@ def query(
     descending: bool = False,
     where: Condition | None = None,
     consistent: bool = True,
+    with_expired: bool = False,
 ) -> Rows[T]:
     """One page of an owner's items, named from `prefix + low` to `prefix + high`, both included.
 
@@ -117,7 +118,7 @@ def query(
     response = call(
         "query", **request, Limit=limit, ScanIndexForward=not descending, ConsistentRead=consistent
     )
-    return _rows(model, response)
+    return _rows(model, response, with_expired)
 
 
 def get_with_last(head: Key[H], model: type[T], limit: int) -> tuple[H | None, Rows[T]]:
@@ -132,11 +133,12 @@ def get_with_last(head: Key[H], model: type[T], limit: int) -> tuple[H | None, R
     return None if found is None or found.expired else found, _rows(model, response)
 
 
-def _rows(model: type[T], response: dict[str, Any]) -> Rows[T]:
+def _rows(model: type[T], response: dict[str, Any], with_expired: bool = False) -> Rows[T]:
     stop = response.get("LastEvaluatedKey")
     items = (model.from_wire(wire) for wire in response["Items"])
     return Rows(
-        [item for item in items if not item.expired], stop and model.from_wire(stop).key_name
+        [item for item in items if with_expired or not item.expired],
+        stop and model.from_wire(stop).key_name,
     )
 
 

@@ -1,0 +1,1 @@
+"""Deleting an account: it is hidden at once, and then erased."""

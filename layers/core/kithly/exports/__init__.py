@@ -1,0 +1,1 @@
+"""Exporting all of a user's data."""

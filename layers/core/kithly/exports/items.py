@@ -1,0 +1,39 @@
+"""The item of an export, and the keys of its files."""
+
+from typing import Self
+
+from pynamodb.attributes import JSONAttribute, UnicodeAttribute
+
+from kithly import bucket, ids
+from kithly.store import Item, Key
+from kithly.store.attributes import Integer, count, flag
+
+
+class Export(Item):
+    """Its id is its name and then its owner's id. It keeps the place, so repeated work merges."""
+
+    PARTITION, KIND = "EXPORTS", "EXPORT"
+
+    created_at = Integer()
+    parts = JSONAttribute(default=())
+    """Pairs of a file's name and its size."""
+    section = count()
+    past = UnicodeAttribute(null=True)
+    """Where the next part begins."""
+    ready = flag()
+
+    @classmethod
+    def key(cls, export_id: str) -> Key[Self]:
+        return cls.at(export_id[ids.ID_LENGTH :], export_id[: ids.ID_LENGTH])
+
+    @property
+    def id(self) -> str:
+        return self.key_name + self.key_owner
+
+    @property
+    def user_id(self) -> str:
+        return self.key_owner
+
+
+def file_key(export_id: str, name: str = "") -> str:
+    return f"{bucket.EXPORTS}{export_id}/{name}"
