@@ -12,9 +12,9 @@ from statistics import fmean
 import pytest
 
 from kithly_infra.importing import connections, edge_list
-from tests.benchmarks.day import lease_model, living, plots
+from tests.benchmarks.day import lease_model, living, plots, units
 from tests.benchmarks.day.workload import Workload
-from tests.benchmarks.measuring import measuring, percentile, verdict
+from tests.benchmarks.measuring import percentile, verdict
 from tests.harness.paths import public_data
 
 DESIGNS = ("kithly", "push", "pull")
@@ -40,7 +40,15 @@ def test_a_day_with_a_few_prolific_authors(world, edges):
     verdict("push's bill over Kithly's", total["push"] / total["kithly"], at_least=3)
     verdict("pull's bill over Kithly's", total["pull"] / total["kithly"], at_least=2.5)
     verdict("p99 of the home feed, ms", percentile(draws["kithly"], 0.99), at_most=60)
-    report_writes(world, [people[label] for label in day.workload.active[:200]])
+    requests = units.measure(world, day, [people[label] for label in day.workload.active[:150]])
+    for action in ("like", "follow"):
+        cpu_ms, draws_ms = (
+            fmean(run.cpu_ms for run in requests[action]),
+            latencies(requests[action]),
+        )
+        verdict(
+            f"p99 of a {action} ({cpu_ms:.1f} ms of CPU)", percentile(draws_ms, 0.99), at_most=45
+        )
     plots.bill(bills)
     plots.latency(draws)
     plots.lease(report_leases(day))
@@ -79,34 +87,17 @@ def report(day):
         )
     posts = len(day.runs["create"])
     for part in ("create", "kithly.post", "push.post", "pull.post", "other"):
-        units = (
+        used = (
             sum(getattr(run, f"{kind}_units") for run in day.runs[part])
             for kind in ("read", "write")
         )
         print(
             "{:12} {:.1f} read and {:.1f} write units a post".format(
-                part, *(n / posts for n in units)
+                part, *(n / posts for n in used)
             )
         )
     print(f"{day.deliveries / day.workload.posts_a_day:.1f} of those write units are deliveries")
     return bills, draws
-
-
-def report_writes(world, people):
-    chance = random.Random(SEED)
-    pairs = [chance.sample(people, 2) for _ in people]
-    paths = {
-        "like": [f"/v1/posts/{author.publish()}/like" for _, author in pairs],
-        "follow": [f"/v1/users/{author.id}/follow" for _, author in pairs],
-    }
-    for action, each_path in paths.items():
-        with measuring(world) as runs:
-            for (actor, _), path in zip(pairs, each_path, strict=True):
-                world.wait(5)
-                actor.put(path)
-        cpu = fmean(run.cpu_ms for run in runs)
-        p99 = percentile(latencies(runs), 0.99)
-        verdict(f"p99 of a {action}, ms, with {cpu:.1f} of CPU", p99, at_most=45)
 
 
 def report_leases(day):

@@ -1,4 +1,4 @@
-"""Handler CPU without the emulator's, DynamoDB's prices, and the model of latency."""
+"""Handler CPU without the emulator's, and the model of latency."""
 
 import math
 import time
@@ -6,10 +6,8 @@ from collections import defaultdict
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from kithly_infra.estimate.bill import READ_UNIT, WRITE_UNIT
 from kithly_infra.local import cloud
-
-READ_UNIT, WRITE_UNIT = 0.125e-6, 0.625e-6
-"""Dollars, on demand in us-east-1."""
 
 _Z_99 = 2.3263
 _CALL_MS, _TRANSACTION_MS = (5, 15), (25, 90)
@@ -22,6 +20,7 @@ class Invocation:
     cpu_ms: float
     read_units: float
     write_units: float
+    answer_bytes: int
     round_trips: list[list[str]]
     """The operations made side by side in each."""
 
@@ -65,6 +64,7 @@ def measuring(world):
             began, emulating[0] = time.thread_time(), 0
             answer = self.function(event)
             self.cpu_ms = 1000 * (time.thread_time() - began - emulating[0])
+            self.answer_bytes = len(answer.get("body", ""))
             return answer
 
     def observe(usage):
@@ -72,8 +72,9 @@ def measuring(world):
         for call in usage.calls:
             if call.round_trip:
                 steps[call.round_trip].append(call.operation)
-        cpu_ms, units = timed[usage.function].cpu_ms, (usage.read_units, usage.write_units)
-        invocations.append(Invocation(usage.function, cpu_ms, *units, list(steps.values())))
+        last = timed[usage.function]
+        used = last.cpu_ms, usage.read_units, usage.write_units, last.answer_bytes
+        invocations.append(Invocation(usage.function, *used, list(steps.values())))
 
     functions = runtime.functions
     timed = runtime.functions = {name: Timed(function) for name, function in functions.items()}

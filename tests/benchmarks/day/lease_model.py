@@ -4,8 +4,8 @@ import random
 
 from kithly import clock
 from kithly.feeds import leases
+from kithly_infra.estimate.bill import WRITE_UNIT
 from tests.benchmarks.day.workload import ACTIVE_SHARE, PAGES_A_DAY, READS_ON
-from tests.benchmarks.measuring import WRITE_UNIT
 
 TERMS = (0.25, 0.5, 1, 1.5, 2, 3, 5, 7)
 """In days."""

@@ -7,9 +7,10 @@ from statistics import fmean
 from kithly import clock
 from kithly.feeds import leases
 from kithly.settings import settings
+from kithly_infra.estimate.bill import WRITE_UNIT
 from tests.benchmarks.day import site
 from tests.benchmarks.day.workload import PAGES_A_DAY
-from tests.benchmarks.measuring import WRITE_UNIT, measuring
+from tests.benchmarks.measuring import measuring
 
 SHARE_OF_DAY = 0.25
 SAMPLED_READERS = 300

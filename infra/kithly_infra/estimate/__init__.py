@@ -1,0 +1,1 @@
+"""`kithly estimate`: the bill, and the limits, for a number of daily users."""

@@ -1,0 +1,49 @@
+"""What runs out as a site grows: quotas that can be raised, and keys that cannot."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from kithly.ranks.orders import SITE
+from kithly.runtime.worker import Worker
+from kithly.store import boards, shards
+from kithly_functions import catalog
+from kithly_infra.estimate.load import SECONDS_A_DAY, WRITES
+
+_WRITE_UNITS_A_KEY = 1000
+
+
+class Limit(NamedTuple):
+    name: str
+    needed: float
+    """At the peak."""
+    allowed: float
+
+
+def quotas(day: Counter[str], peak: float) -> list[Limit]:
+    """AWS's defaults, and the caps that the stack puts on its workers."""
+    rate = {unit: each * peak / SECONDS_A_DAY for unit, each in day.items()}
+    workers = {name: each for name, each in catalog.functions().items() if isinstance(each, Worker)}
+    return [
+        Limit("API Gateway requests a second", rate["requests"], 10_000),
+        Limit("Lambda concurrency", rate["seconds"], 1000),
+        Limit("DynamoDB read units a second", rate["read_units"], 40_000),
+        Limit("DynamoDB write units a second", rate["write_units"], 40_000),
+        *(
+            Limit(f'worker_concurrency["{each.queue.name}"]', busy, each.queue.max_concurrency)
+            for name, each in workers.items()
+            if (busy := rate.get(f"seconds in {name}"))
+        ),
+    ]
+
+
+def hot_keys(daily_users: int, peak: float) -> list[Limit]:
+    """Write units a second on the keys that the whole site shares, the hottest first."""
+    likes, posts = (WRITES[each] * daily_users * peak / SECONDS_A_DAY for each in ("like", "post"))
+    board_units = -(-len(SITE.pack([("0" * SITE.id_length, (0, 0))] * SITE.capacity)) // 1024)
+    folds = likes / boards.FOLD_AT
+    needs = {
+        "the boards of /v1/feeds/top": folds * board_units * len(SITE.orders),
+        "each shard of /v1/feeds/latest": posts / shards.COUNT,
+    }
+    keys = (Limit(name, needed, _WRITE_UNITS_A_KEY) for name, needed in needs.items())
+    return sorted(keys, key=lambda key: -key.needed)

@@ -1,0 +1,47 @@
+import re
+
+from typer.testing import CliRunner
+
+from kithly_infra.cli.main import app
+from kithly_infra.estimate import load
+
+
+def estimate(daily_users):
+    result = CliRunner().invoke(app, ["estimate", "--daily-users", str(daily_users)])
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def dollars(output):
+    rows = re.findall(r"^  (\S.*?) +([\d,]+\.\d\d)$", output, re.MULTILINE)
+    return {service: float(amount.replace(",", "")) for service, amount in rows}
+
+
+def test_the_bill_is_the_measured_units_at_list_prices():
+    day, bill = load.a_day(1_000_000), dollars(estimate(1_000_000))
+
+    assert bill["API Gateway"] == round(30 * (21.6 + 4.32), 2)
+    table = 30 * (0.125 * day["read_units"] + 0.625 * day["write_units"]) / 1e6
+    assert bill["DynamoDB requests"] == round(table, 2)
+    assert abs(bill.pop("Total") - sum(bill.values())) < 0.05
+
+
+def test_a_small_site_fits_the_default_quotas():
+    output = estimate(1000)
+
+    assert ": from " not in output
+    assert "The design stops" not in output
+
+
+def test_400_million_users_are_told_the_quotas_the_first_hot_key_and_that_the_design_stops():
+    output = estimate(400_000_000)
+
+    assert "100,000.00 reads and 20,000.00 writes a second" in output
+    assert re.search(r"API Gateway requests a second: from 10,000 to 240,00\d", output)
+    assert 'worker_concurrency["outboxes"]' in output
+    assert output.index("/v1/feeds/top") < output.index("/v1/feeds/latest")
+    assert "The design stops" in output
+
+
+def test_no_users_is_refused():
+    assert CliRunner().invoke(app, ["estimate", "--daily-users", "0"]).exit_code == 2
