@@ -67,6 +67,13 @@ def main(outputs, edges):
     print(json.dumps(report))
 
 
+def stay_offline(event, arguments):
+    """moto lets through any call that it does not recognise."""
+    if event in ("socket.getaddrinfo", "socket.connect"):
+        raise SystemExit(f"A call got past moto: {arguments}")
+
+
 if __name__ == "__main__":
+    sys.addaudithook(stay_offline)
     with mock_aws():
         main(*sys.argv[1:])

@@ -19,13 +19,6 @@ _DEFAULT = Config(
     tcp_keepalive=True,
 )
 _OVERRIDES = {
-    # The store retries for itself, against the request's deadline.
-    "dynamodb": Config(
-        connect_timeout=0.5,
-        read_timeout=1,
-        retries={"mode": "standard", "total_max_attempts": 1},
-        parameter_validation=False,
-    ),
     # Without "virtual", presigned URLs name the global endpoint, which redirects for new buckets.
     "s3": Config(signature_version="s3v4", s3={"addressing_style": "virtual"}),
 }

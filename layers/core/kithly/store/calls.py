@@ -1,17 +1,16 @@
 """One call to DynamoDB, retried for as long as the running request or job has patience."""
 
-import json
 import random
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from botocore.exceptions import ClientError, ConnectionError, HTTPClientError
+from urllib3 import Timeout
 
-from kithly import aws, clock
+from kithly import clock, direct
 
 _REFUSED = {
     "ProvisionedThroughputExceededException",
@@ -22,6 +21,7 @@ _REFUSED = {
 }
 _CANCELLED_FOR_NOW = {"TransactionConflict", "ThrottlingError", "ProvisionedThroughputExceeded"}
 _READS = {"get_item", "batch_get_item", "query", "scan"}
+_DYNAMODB = direct.Service("dynamodb", Timeout(connect=0.5, read=1))
 
 
 class Busy(Exception):
@@ -63,17 +63,17 @@ def current_patience() -> Patience:
 def call(operation: str, **parameters: Any) -> dict[str, Any]:
     if operation not in _READS:
         admission.get()()
-    response = _with_retries(getattr(_client(), operation), parameters)
+    response = _with_retries(operation.title().replace("_", ""), parameters)
     admission.get()()
     return response
 
 
-def _with_retries(send: Callable[..., Any], parameters: dict[str, Any]) -> dict[str, Any]:
+def _with_retries(operation: str, parameters: dict[str, Any]) -> dict[str, Any]:
     waiting, attempt, unanswered = current_patience(), 0, False
     while True:
         began = clock.now()
         try:
-            return dict(send(**parameters))
+            return _DYNAMODB.call(operation, parameters)
         except (ConnectionError, HTTPClientError):
             unanswered = True
         except ClientError as error:
@@ -97,22 +97,3 @@ def _failed_conditions(response: dict[str, Any]) -> list[int]:
 def _was_refused_for_now(response: dict[str, Any]) -> bool:
     reasons = {reason["Code"] for reason in response.get("CancellationReasons", ())}
     return response["Error"]["Code"] in _REFUSED or bool(reasons & _CANCELLED_FOR_NOW)
-
-
-def _client() -> Any:
-    return _parsing_plainly(aws.client("dynamodb"))
-
-
-@cache
-def _parsing_plainly(client: Any) -> Any:
-    client.meta.events.register("before-parse.dynamodb", _parse_as_plain_json)
-    return client
-
-
-def _parse_as_plain_json(
-    response_dict: dict[str, Any], customized_response_dict: dict[str, Any], **_: Any
-) -> None:
-    # botocore would test every value against all ten attribute types, only to return it unchanged.
-    if response_dict["status_code"] == 200:
-        customized_response_dict.update(json.loads(response_dict["body"]))
-        response_dict["body"] = b"{}"
