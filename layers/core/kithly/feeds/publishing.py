@@ -21,17 +21,22 @@ _MAX_ATTEMPTS = 8
 
 
 def publish(post_ids: Iterable[str]) -> None:
-    by_author: dict[str, list[store.Key[Post]]] = defaultdict(list)
-    for key in map(Post.key, post_ids):
-        by_author[key.owner].append(key)
+    by_author: dict[str, set[str]] = defaultdict(set)
+    for post_id in post_ids:
+        by_author[Post.key(post_id).owner].add(post_id)
     authors = store.get_many(map(Profile.key, by_author))
     for author in (each for each in authors.values() if not each.deleted):
-        # Read before the outbox is refreshed, so that nothing is pushed that it has not seen.
-        posts = store.get_many(by_author[author.id]).values()
-        since = min((post.id for post in posts), default="")
-        outbox = pulling.switch_if_due(author, refresh_outbox(author.id, since))
+        changed = by_author[author.id]
+        outbox = pulling.switch_if_due(author, refresh_outbox(author.id, min(changed)))
         if outbox.mode != PULLED:
-            fanout.push(author.id, [entry_for(post) for post in posts if not post.deleted])
+            fanout.push(author.id, _live_entries(outbox, changed))
+
+
+def _live_entries(outbox: Outbox, post_ids: set[str]) -> list[str]:
+    """Taken from the outbox as far as it reaches, so that nothing is pushed that it lacks."""
+    older = store.get_many(Post.key(each) for each in sorted(post_ids) if each < outbox.floor)
+    held = (entry for entry in outbox.entries if own_id(entry) in post_ids)
+    return [*held, *(entry_for(post) for post in older.values() if not post.deleted)]
 
 
 def refresh_outbox(author_id: str, since: str = "") -> Outbox:
