@@ -92,6 +92,8 @@ _CRANE_REPLIES = (
 POSTS = [
     Post(4 * DAY, "library", "The 1931 harbour charts are scanned at last. Ask at the desk."),
     Post(90 * HOUR, "ferry", "Winter timetable starts today: 7:10, 11:00, 14:30 and 17:45."),
+    Post(86 * HOUR, "garden", "First snowdrops by the gate. 🌱"),
+    Post(83 * HOUR, "rowing", "Found on the slipway: one left boot, in better shape than ours."),
     Post(80 * HOUR, "bakery", "Rye is back on Tuesdays, by popular and rather loud demand."),
     Post(3 * DAY, "garden", "Plot 12 is free. It comes with a rhubarb that cannot be removed."),
     Post(

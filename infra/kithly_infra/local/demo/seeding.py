@@ -7,6 +7,8 @@ from unittest import mock
 
 from kithly import clock, store
 from kithly.accounts import profiles, sessions
+from kithly.events.messages import WEBHOOKS
+from kithly.settings import settings
 from kithly_infra.local.demo import avatars, content
 from kithly_infra.local.demo.pictures import PICTURES
 from kithly_infra.local.gateway import HttpRequest
@@ -27,7 +29,7 @@ def seed(runtime: Runtime) -> None:
         for post in content.POSTS:
             town.time = today - post.age
             previous_id = town.publish(post, previous_id)
-    runtime.pump.drain()
+            town.catch_up()
 
 
 class _Town:
@@ -40,13 +42,18 @@ class _Town:
     def now(self) -> int:
         return self.time
 
+    def catch_up(self) -> None:
+        """Webhooks wait for the server: their receiver may be slow, and checks the time."""
+        pump = self._runtime.pump
+        pump.drain(*(queue for queue in pump.consumers if queue != WEBHOOKS.resource))
+
     def settle_in(self) -> None:
         emblems = {name: self._upload(name, avatars.draw(name)) for name in avatars.EMBLEMS}
         for post in content.POSTS:
             if post.picture:
                 draw, alt = PICTURES[post.picture]
                 self._pictures[post.picture] = self._upload(post.author, draw(), alt)
-        self._runtime.pump.drain()
+        self.catch_up()
         for name, media_id in emblems.items():
             self._call(name, "PATCH", "/v1/me", avatar_id=media_id)
         for follower, followed in content.FOLLOWS.items():
@@ -68,7 +75,8 @@ class _Town:
         )
 
     def _write(self, post: content.Post | content.Reply, **fields: Any) -> str:
-        post_id = self._call(post.author, "POST", "/v1/posts", text=post.text, **fields)["id"]
+        text = post.text[: settings().post_max_chars]
+        post_id = self._call(post.author, "POST", "/v1/posts", text=text, **fields)["id"]
         for reaction in ("like", "downvote", "repost"):
             for name in getattr(post, reaction).split():
                 self._call(name, "PUT", f"/v1/posts/{post_id}/{reaction}")

@@ -1,5 +1,6 @@
 // Keeps a WebSocket open for the user's notifications, and counts the unread ones.
 
+import { sleep } from "../lib/sleep.js";
 import { get, post, put } from "./client.js";
 import * as session from "./session.js";
 
@@ -12,6 +13,7 @@ export const events = new EventTarget();
 let stopping = new AbortController();
 let unread = 0;
 let counted = new Set();
+let markings = 0;
 
 /** A post's likes are one item, whose id changes as they grow. So are its reposts. */
 export const itemKey = ({ id, kind, post }) =>
@@ -20,24 +22,24 @@ export const itemKey = ({ id, kind, post }) =>
 export function restart() {
   stopping.abort();
   stopping = new AbortController();
+  counted.clear();
+  setUnread(0);
   if (session.user()) stayConnected(stopping.signal);
 }
 
 export async function markRead(upTo) {
   const answer = await put("/v1/notifications/read", { up_to: upTo });
+  markings += 1;
   counted.clear();
   setUnread(answer.unread);
 }
 
 async function stayConnected(signal) {
   for (let pause = 1000; !signal.aborted; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
-    try {
-      await listen(signal);
-      pause = 1000;
-    } catch (problem) {
-      pause = Math.max(pause, 1000 * (problem.retryAfter ?? 0));
-    }
-    await new Promise((resolve) => setTimeout(resolve, pause));
+    const began = Date.now();
+    const problem = await listen(signal).catch((why) => why);
+    if (Date.now() - began > LONGEST_PAUSE_MS) pause = 1000;
+    await sleep(Math.max(pause, 1000 * (problem?.retryAfter ?? 0)));
   }
 }
 
@@ -55,7 +57,7 @@ async function listen(signal) {
       socket.onopen = () => countUnread(signal).catch(reject);
       socket.onmessage = ({ data }) => receive(JSON.parse(data).data);
       socket.onerror = reject;
-      socket.onclose = resolve;
+      socket.onclose = () => resolve();
     });
   } finally {
     clearInterval(keepAlive);
@@ -65,8 +67,9 @@ async function listen(signal) {
 }
 
 async function countUnread(signal) {
+  const markingsBefore = markings;
   const list = await get("/v1/notifications");
-  signal.throwIfAborted();
+  if (signal.aborted || markings !== markingsBefore) return;
   counted = new Set(list.items.filter((each) => !each.read).map(itemKey));
   setUnread(list.unread);
 }

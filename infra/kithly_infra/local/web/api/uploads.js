@@ -1,6 +1,7 @@
 // Uploads an image: announce it, send it to the bucket, and wait for the worker's verdict.
 
 import { path } from "../lib/links.js";
+import { sleep } from "../lib/sleep.js";
 import { get, post } from "./client.js";
 import { Problem, reach } from "./http.js";
 
@@ -17,7 +18,7 @@ export async function upload(file, alt) {
   if (!sent.ok) throw new Problem({ detail: "The image could not be uploaded." });
 
   for (const wait of WAITS_MS) {
-    await new Promise((resolve) => setTimeout(resolve, wait));
+    await sleep(wait);
     const { status, reason } = await get(path`/v1/media/${media.id}`);
     if (status === "ready") return media.id;
     if (status === "rejected") throw new Problem({ detail: reason });

@@ -50,7 +50,7 @@ export function content(post) {
   return [
     post.title && h("h2.title", { dir: "auto" }, h("a", { href: toPost(post.id) }, post.title)),
     postText(post),
-    post.media?.length > 0 && h("div.gallery", post.media.map(attachment)),
+    post.media.length > 0 && h("div.gallery", post.media.map(attachment)),
     post.quote && quotation(post.quote),
   ];
 }

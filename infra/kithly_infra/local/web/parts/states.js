@@ -6,7 +6,7 @@ import { plural } from "../lib/format.js";
 
 const HEADINGS = {
   401: "Sign in to see this",
-  403: "This is private",
+  403: "Not allowed",
   404: "Not found",
   429: "Too many requests",
 };

@@ -1,0 +1,220 @@
+import re
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from tests.harness.media import picture, saved
+
+pytestmark = pytest.mark.xdist_group("browser")
+
+PASSWORD = "correct horse battery"
+MARKUP = "<img src=x onerror=alert(1)><b>hi</b>"
+
+
+class Account:
+    """A new user, who acts through the API from outside the browser."""
+
+    def __init__(self, server, username, **fields):
+        self.http = httpx.Client(base_url=server.url, trust_env=False, timeout=90)
+        email = f"{username}@example.com"
+        session = self.post("users", username=username, email=email, password=PASSWORD, **fields)
+        self.http.headers["Authorization"] = f"Bearer {session['access_token']}"
+        self.link = "/#access_token={access_token}&refresh_token={refresh_token}".format(**session)
+
+    def post(self, path, **body):
+        return self.http.post(f"/v1/{path}", json=body).raise_for_status().json()
+
+
+def button(within, name):
+    return within.get_by_role("button", name=re.compile(rf"^{name}( \d+)?$"))
+
+
+def post_with(page, text):
+    return page.get_by_role("article").filter(has_text=text).first
+
+
+def go(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name).click()
+
+
+def requests_of(page):
+    seen = []
+    page.on("request", lambda request: "/v1/" in request.url and seen.append(request))
+    return seen
+
+
+def answered(page, method, ending):
+    return page.expect_response(
+        lambda answer: answer.ok and answer.request.method == method and answer.url.endswith(ending)
+    )
+
+
+def expect_shown(image):
+    image.scroll_into_view_if_needed()
+    expect(image).not_to_have_js_property("naturalWidth", 0)
+
+
+def test_the_banners_link_opens_a_tour_of_the_demo_in_few_reads(page, demo_link):
+    calls = requests_of(page)
+    page.goto(demo_link)
+
+    newest = page.get_by_role("article").first
+    expect(newest).to_contain_text(re.compile(r"Island Ferry\s*reposted.*Lens cleaned"))
+    assert "token" not in page.url
+    expect_shown(newest.get_by_alt_text("A red and white lighthouse"))
+    expect(post_with(page, "it was a race").locator("blockquote")).to_contain_text("We raced")
+    button(page, "Show more").click()
+    expect(post_with(page, "1931 harbour charts").locator("time")).to_have_text(re.compile("[34]d"))
+
+    button(page, "Top").click()
+    expect(page.get_by_role("article").nth(1)).to_contain_text("Just moved here")
+    post_with(page, "Lens cleaned").get_by_role("link", name="The Lighthouse").click()
+    steps = page.get_by_role("list", name="Each follows the next").locator("bdi")
+    expect(steps).to_have_text(["You", "Town Library", "Hill Observatory", "The Lighthouse"])
+
+    expect(page.locator(".badge")).to_have_text(re.compile(r"\d"))
+    go(page, "Notifications")
+    expect(post_with(page, "Just moved here")).to_contain_text("and 3 others liked your post")
+    expect(page.locator(".badge")).to_be_hidden()
+    assert sum(call.method == "GET" for call in calls) <= 11
+
+
+def test_a_newcomer_signs_up_posts_an_image_and_signs_in_again(page, server):
+    page.goto(server.url.replace("127.0.0.1", "localhost"))
+    button(page, "I am new").click()
+    page.get_by_label("Username").fill("bakery")
+    page.get_by_label("Email").fill("chandlery@example.com")
+    page.get_by_label("Password").fill(PASSWORD)
+    button(page, "Sign up").click()
+    expect(page.get_by_role("alert")).to_contain_text("taken")
+    page.get_by_label("Username").fill("chandlery")
+    button(page, "Sign up").click()
+    expect(page.get_by_text("Your feed is empty")).to_be_visible()
+
+    def post(content, text):
+        file = {"name": "flag.png", "mimeType": "image/png", "buffer": content}
+        page.locator("[type=file]").set_input_files(file)
+        page.get_by_label("Describe the image").fill("A signal flag")
+        page.get_by_label("What is new?").fill(text)
+        button(page, "Post").click()
+
+    post(b"not a picture", "Kept")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("image", re.IGNORECASE))
+    expect(page.get_by_label("What is new?")).to_have_value("Kept")
+    post(saved(picture()), "New flags are in")
+    expect_shown(post_with(page, "New flags").get_by_alt_text("A signal flag"))
+    expect(page.get_by_text("Your feed is empty")).to_be_hidden()
+    with answered(page, "PUT", "/like"):
+        button(page, "Like").click()
+
+    button(page, "Sign out").click()
+    page.get_by_label("Username or email").fill("chandlery")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.keyboard.press("Enter")
+    expect(button(page, "Like")).to_have_attribute("aria-pressed", "true")
+    expect(button(page, "Like")).to_have_text("Like1")
+
+
+def test_a_thread_takes_votes_and_replies_by_keyboard_at_a_phones_width(page, server):
+    def press(control):
+        for _ in range(60):
+            if control.evaluate("control => control === document.activeElement"):
+                return page.keyboard.press("Enter")
+            page.keyboard.press("Tab")
+        pytest.fail("Tab never reaches it")
+
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.goto(Account(server, "sailmaker").link)
+    press(page.get_by_role("link", name="Communities"))
+    press(page.get_by_role("link", name="harbour"))
+    press(page.get_by_role("link", name="the old crane"))
+    comment = post_with(page, "Keep it.")
+    press(button(comment, "Upvote"))
+    expect(comment.locator(".votes .count")).to_have_text("6")
+    with answered(page, "PUT", "/downvote"):
+        press(button(comment, "Downvote"))
+    expect(comment.locator(".votes .count")).to_have_text("4")
+    press(button(comment, "Reply"))
+    page.keyboard.insert_text("Aye" * 60)
+    page.keyboard.press("Control+Enter")
+    reply = page.locator(".replies").get_by_role("article").filter(has_text="AyeAye")
+    expect(reply).to_be_visible()
+
+    page.reload()
+    expect(reply).to_be_visible()
+    expect(button(comment, "Downvote")).to_have_attribute("aria-pressed", "true")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
+
+
+def test_notifications_arrive_live_and_users_text_stays_text(page, server):
+    reader, writer = Account(server, "pilot"), Account(server, "tug", display_name=MARKUP)
+    with answered(page, "GET", "/v1/notifications"):  # Which follows the socket's opening.
+        policy = page.goto(reader.link).headers["content-security-policy"]
+
+    writer.post("posts", text=f'@pilot {MARKUP} javascript:alert(1) http://127.0.0.1/"onclick=x')
+
+    expect(page.get_by_role("status")).to_contain_text(f"{MARKUP} mentioned you")
+    expect(page.locator(".badge")).to_have_text("1")
+    go(page, "Notifications")
+    page.get_by_role("link", name="javascript:").click()
+    text = page.locator("article .text")
+    expect(text).to_contain_text(MARKUP)
+    expect(text.get_by_role("link")).to_have_text(["@pilot", "http://127.0.0.1/"])
+    expect(page.locator("b, [onerror], [onclick]")).to_have_count(0)
+    assert {"script-src 'self'", "trusted-types 'none'"} <= set(policy.split("; "))
+
+
+def test_a_refused_token_is_refreshed_once_and_an_ended_session_signs_out(page, server):
+    account = Account(server, "dredger")
+    with answered(page, "GET", "/v1/notifications"):
+        page.goto(account.link)
+    page.evaluate("""() => {
+        const session = JSON.parse(localStorage["kithly.session"]);
+        localStorage["kithly.session"] = JSON.stringify({ ...session, access_token: "stale" });
+    }""")
+    calls = requests_of(page)
+
+    with answered(page, "GET", "/v1/notifications"):
+        page.reload()
+
+    expect(page.get_by_text("Your feed is empty")).to_be_visible()
+    expect(page.get_by_text("Trending")).to_be_visible()
+    assert sum(call.url.endswith("/refresh") for call in calls) == 1
+
+    account.http.delete("/v1/sessions/current").raise_for_status()
+    go(page, "Profile")
+    expect(page.get_by_role("status")).to_contain_text("Your session has ended")
+    expect(page.get_by_role("link", name="Sign in")).to_be_visible()
+
+
+def test_failures_are_explained_and_recovered_from(page, server):
+    greedy = Account(server, "gull").http
+    refusal = next(
+        answer for _ in range(200) if (answer := greedy.get("/v1/me")).status_code == 429
+    )
+    held = []
+    page.route("**/v1/feeds/home", lambda route: held.append(route), times=1)
+    with answered(page, "GET", "/v1/notifications"):
+        page.goto(Account(server, "lifeboat").link)
+    main = page.get_by_role("main")
+    expect(main.get_by_label("Loading")).to_be_visible()
+
+    # The server's own refusal, with the wait cut short.
+    held.pop().fulfill(status=429, body=refusal.text, headers={"Retry-After": "3"})
+    expect(main.locator(".state")).to_contain_text("Over the limit of 50 a minute.Trying again in")
+    expect(main.get_by_text("Your feed is empty")).to_be_visible()
+
+    page.route("**/v1/feeds/top", lambda route: route.abort(), times=1)
+    go(page, "Explore")
+    expect(main.get_by_role("alert")).to_contain_text("cannot be reached")
+    button(page, "Try again").click()
+
+    page.route("**/like", lambda route: route.abort(), times=1)
+    like = button(post_with(page, "Lens cleaned"), "Like")
+    like.click()
+    expect(page.get_by_role("status")).to_contain_text("cannot be reached")
+    expect(like).to_have_attribute("aria-pressed", "false")
+
+    page.goto("/#/users/@nobody")
+    expect(main.get_by_role("alert")).to_contain_text("Not found")
