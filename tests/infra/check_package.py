@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from urllib.parse import urljoin
 
 import httpx
 import pytest
@@ -80,14 +81,19 @@ def assert_asks_for(extra, ran):
     assert f"kithly[{extra}]" in line
 
 
-def test_the_local_extra_serves_a_feed(source, tmp_path):
+def test_the_local_extra_serves_a_feed_and_the_web_client(source, tmp_path):
     programs = install(f"kithly[local] @ {source}", tmp_path)
 
     with started(programs / "kithly", "serve", "--port=0", cwd=tmp_path) as banner:
         bearer, url = re.search(r"curl -H 'Authorization: (.+)' (\S+)", banner).groups()
         feed = httpx.get(url, headers={"Authorization": bearer}, timeout=60).json()
+        page, script = (
+            httpx.get(urljoin(url, each), timeout=60) for each in ("/", "/_web/main.js")
+        )
 
     assert len(feed["items"]) > 5
+    assert "/_web/main.js" in page.text
+    assert "javascript" in script.headers["content-type"]
     assert_asks_for("cdk", attempt(programs / "python", "-m", "kithly_infra.cdk.app", cwd=tmp_path))
 
 
