@@ -48,14 +48,17 @@ def application(runtime: Runtime, relay_key: str) -> Starlette:
         answer = await run_in_threadpool(runtime.request, asked)
         return Response(answer.get("body"), answer["statusCode"], answer["headers"])
 
+    gateway = _with_cors(request_response(api))
     routes = [
         relay.route(runtime.cloud, relay_key),
         websocket.route(runtime.sockets),
         *bucket.routes(runtime.s3),
         *web_client.routes(),
-        Mount("", _with_cors(request_response(api))),
+        Mount("", gateway),
     ]
-    return Starlette(routes=routes, exception_handlers={AwsError: bucket.refuse})
+    served = Starlette(routes=routes, exception_handlers={AwsError: bucket.refuse})
+    served.router.default = gateway  # A mount matches no path that holds a line break.
+    return served
 
 
 def _with_cors(api: ASGIApp) -> ASGIApp:
