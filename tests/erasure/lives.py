@@ -3,8 +3,8 @@
 import gzip
 import json
 
-from kithly import bucket
-from kithly.erasure.sweeping import LAST_PASS_AFTER_SECONDS
+from kithly import bucket, clock
+from kithly.erasure.sweeping import LAST_PASS_AFTER
 from kithly.store.model import model_of
 from tests.harness.media import announce, upload
 from tests.harness.world import PASSWORD
@@ -110,7 +110,7 @@ def finish(world, work=None):
     """Runs both passes of every erasure."""
     for _ in range(2):
         (work or world.settle)()
-        world.wait(LAST_PASS_AFTER_SECONDS)
+        world.wait(LAST_PASS_AFTER / clock.SECOND)
 
 
 def kinds_naming(world, user):

@@ -23,6 +23,7 @@ GONE_WITH = {
     "UserName": "the profile's names",
     "Connection": "the session",
     "ConnectionOwner": "the session",
+    "Erasure": "the last pass",
     "Recent": "the counts that it ranks, at the next fold",
     "Board": "the counts that it ranks, at the next fold",
 }

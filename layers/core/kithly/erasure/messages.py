@@ -4,11 +4,14 @@ from kithly.runtime.messages import BULK, Message
 
 
 class EraseAccount(Message):
-    """One page of the clean-up after an account's deletion."""
+    """Starts the sweep of a deleted account, or starts it again."""
 
     QUEUE = BULK
 
     user_id: str
-    is_last_pass: bool = False
-    stage: int = 0
-    past: str | None = None
+
+
+class ContinueErasure(Message):
+    QUEUE = BULK
+
+    user_id: str

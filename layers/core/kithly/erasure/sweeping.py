@@ -8,12 +8,13 @@ by its reverse edge, which may lag for any time: see `stragglers`.
 from collections.abc import Sequence
 from typing import Any
 
-from kithly import store
+from kithly import clock, store
 from kithly.accounts.items import Profile, Session
 from kithly.communities.items import Membership, Report
 from kithly.communities.sweeping import delete_facts
 from kithly.erasure import succession
-from kithly.erasure.messages import EraseAccount
+from kithly.erasure.items import Erasure
+from kithly.erasure.messages import ContinueErasure
 from kithly.exports.items import Export
 from kithly.feeds.items import Delivery, FeedState, Outbox, Timeline
 from kithly.graph.items import Follower, FollowRequest, FriendRequest, Muter, Neighbours, Pair
@@ -65,37 +66,62 @@ STAGES: tuple[type[Item], ...] = (
 )
 """What is read under the user's id, in order. A reverse edge stands for the fact behind it."""
 
-LAST_PASS_AFTER_SECONDS = 300
+LAST_PASS_AFTER = 5 * clock.MINUTE
 """Longer than any function runs."""
 
+_CLOCK_SKEW = 30 * clock.SECOND
 _PAGE = 200
 
 
-def sweep(job: EraseAccount) -> None:
-    profile = store.get(Profile.key(job.user_id))
-    if profile is None or not profile.deleted:
-        return
-    for stage in range(job.stage, len(STAGES)):
-        past = job.past if stage == job.stage else None
-        rows = store.query(STAGES[stage], job.user_id, limit=_PAGE, past=past, with_expired=True)
-        _erase(STAGES[stage], rows.items, job)
+def begin(user_id: str) -> None:
+    if (profile := store.get(Profile.key(user_id))) and profile.deleted:
+        store.commit(store.put(erasure := Erasure.key(user_id).new()))
+        _advance(erasure)
+
+
+def resume(user_id: str) -> None:
+    erasure = store.get(Erasure.key(user_id))
+    if erasure and (erasure.last_pass_at or 0) <= clock.now() + _CLOCK_SKEW:
+        _advance(erasure)
+
+
+def _advance(erasure: Erasure) -> None:
+    as_read, go_on = store.unchanged(erasure), [ContinueErasure(user_id=erasure.user_id)]
+    if place := _sweep(erasure):
+        moved = erasure.own_key.new(
+            stage=place[0], past=place[1], last_pass_at=erasure.last_pass_at
+        )
+        store.try_commit(store.put(moved, as_read))
+        send(go_on)
+    elif erasure.last_pass_at is None:
+        waiting = erasure.own_key.new(last_pass_at=clock.now() + LAST_PASS_AFTER)
+        # Sent first: once the pause is stored, a retry of this message does nothing.
+        send(go_on, delay_seconds=LAST_PASS_AFTER // clock.SECOND)
+        store.try_commit(store.put(waiting, as_read))
+    else:
+        store.try_commit(store.delete(erasure.own_key, as_read))
+
+
+def _sweep(erasure: Erasure) -> tuple[int, str | None] | None:
+    """Works up to the first full page. Returns the stage and name to go on from, if any."""
+    for stage in range(erasure.stage, len(STAGES)):
+        past = erasure.past if stage == erasure.stage else None
+        rows = store.query(
+            STAGES[stage], erasure.user_id, limit=_PAGE, past=past, with_expired=True
+        )
+        _erase(STAGES[stage], rows.items, is_last_pass=erasure.last_pass_at is not None)
         if rows.stopped_at:
-            send([job.model_copy(update={"stage": stage, "past": rows.stopped_at})])
-            return
-    if files.erase_some(job.user_id):
-        send([job.model_copy(update={"stage": len(STAGES), "past": None})])
-    elif not job.is_last_pass:
-        again = EraseAccount(user_id=job.user_id, is_last_pass=True)
-        send([again], delay_seconds=LAST_PASS_AFTER_SECONDS)
+            return stage, rows.stopped_at
+    return (len(STAGES), None) if files.erase_some(erasure.user_id) else None
 
 
-def _erase(model: type[Item], items: Sequence[Any], job: EraseAccount) -> None:
+def _erase(model: type[Item], items: Sequence[Any], *, is_last_pass: bool) -> None:
     if model is Reaction:
         each(undoing.undo_all, (reaction.own_key for reaction in items))
     elif model is Post:
         delete_facts(post.own_key for post in items if not post.deleted)
     elif model is Membership:
-        each(lambda membership: succession.leave(membership, insist=job.is_last_pass), items)
+        each(lambda membership: succession.leave(membership, insist=is_last_pass), items)
     elif model is Pair:
         # The other side first, since nothing else leads to it.
         store.delete_many(Pair.key(pair.other_id, pair.actor_id) for pair in items)
