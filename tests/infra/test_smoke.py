@@ -6,14 +6,12 @@ import pytest
 from typer.testing import CliRunner
 
 from kithly.settings import PREFIX
-from kithly_functions import catalog
 from kithly_infra.cli.main import app
 from tests.harness.processes import serving
 
 pytestmark = pytest.mark.xdist_group("smoke")
 
 SERVICE_KEY = "a-service-key-for-this-test"
-ROUTES = {endpoint.declared.route for endpoint in catalog.endpoints().values()}
 
 
 def smoke(url, *options, **environment):
@@ -42,7 +40,6 @@ def test_the_main_flows_pass_within_the_default_rate_limits(walked):
     assert httpx.get(f"{server.url}/v1/communities").json()["items"] == []
 
 
-@pytest.mark.xfail("DELETE /v1/me" not in ROUTES, reason="accounts cannot be deleted", strict=True)
 def test_it_leaves_no_account_behind(walked):
     server, result = walked
     names = re.findall(r"delete (@smoke_\w+)", result.stdout)
