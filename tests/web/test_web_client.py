@@ -72,12 +72,14 @@ def test_the_banners_link_opens_a_tour_of_the_demo_in_few_reads(page, demo_link)
     post_with(page, "Lens cleaned").get_by_role("link", name="The Lighthouse").click()
     steps = page.get_by_role("list", name="Each follows the next").locator("bdi")
     expect(steps).to_have_text(["You", "Town Library", "Hill Observatory", "The Lighthouse"])
+    button(page.get_by_role("main"), "Follow").click()
+    expect(steps).to_have_text(["You", "The Lighthouse"])
 
     expect(page.locator(".badge")).to_have_text(re.compile(r"\d"))
     go(page, "Notifications")
     expect(post_with(page, "Just moved here")).to_contain_text("and 3 others liked your post")
     expect(page.locator(".badge")).to_be_hidden()
-    assert sum(call.method == "GET" for call in calls) <= 11
+    assert sum(call.method == "GET" for call in calls) <= 13
 
 
 def test_a_newcomer_signs_up_posts_an_image_and_signs_in_again(page, server):

@@ -13,12 +13,17 @@ import { postList } from "../parts/post.js";
 import { empty, loaded } from "../parts/states.js";
 
 export function profilePage(reference) {
-  return page("Profile", loaded(async () => profile(await get(path`/v1/users/${reference}`))));
+  return page("Profile", loaded(async () => profile(await load(reference))));
+}
+
+async function load(reference) {
+  const user = await get(path`/v1/users/${reference}`);
+  if (!session.user() || session.user().id === user.id) return user;
+  return { ...user, relationship: await get(path`/v1/users/${user.id}/relationship`) };
 }
 
 function profile(user) {
-  const isSomeoneElse = session.user() && session.user().id !== user.id;
-  const chain = isSomeoneElse && h("div.slot", connection(user));
+  const chain = user.relationship && h("div.slot", connection(user));
   const advice = user.private ? "This account is private." : `@${user.username} has posted none.`;
   const posts = (kind) => () =>
     postList(path`/v1/users/${user.id}/posts`, { kind }, empty("No posts to show", advice));
