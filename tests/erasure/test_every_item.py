@@ -30,6 +30,7 @@ GONE_WITH = {
 """What the usual workers remove, once erasure has deleted the fact behind it."""
 
 NOT_A_USERS = {"Community", "About", "CommunityClaim", "CommunityName", "Kin"}
+NOT_A_USERS |= {"Run", "Share", "Restoration"}
 
 NOT_EXPORTED = {
     "Subscriber": "other people's subscriptions are private",

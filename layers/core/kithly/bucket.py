@@ -13,7 +13,8 @@ EVENTS = "events/"
 SERVED = "media/"
 """The one prefix that the CDN reads."""
 EXPORTS = "exports/"
-KEPT_DAYS = {EVENTS: 400, EXPORTS: 8, UPLOADS: 1}
+UPKEEP = "upkeep/"
+KEPT_DAYS = {EVENTS: 400, EXPORTS: 8, UPKEEP: 3, UPLOADS: 1}
 """The prefixes whose files S3 removes by itself."""
 
 _DELETED_AT_ONCE = 1000

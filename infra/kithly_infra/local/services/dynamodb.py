@@ -40,6 +40,8 @@ class DynamoDB:
     def answer(self, call: Call) -> Json:
         try:
             with self._lock:
+                if call.operation == "DescribeTable":
+                    return {"Table": {"ItemCount": self.storage.size()}}
                 if call.operation in ("Query", "Scan"):
                     return self._page(call)
                 return self._get(call) if "Get" in call.operation else self._write(call)

@@ -1,9 +1,9 @@
-"""Sending to SQS. A queue's URL is simply its name."""
+"""SQS, but for delivery to workers, which is the pump's. A queue's URL is simply its name."""
 
 import hashlib
 
 from kithly import clock
-from kithly_infra.local.backlog import Backlog
+from kithly_infra.local.backlog import STREAM, Backlog, Parcel
 from kithly_infra.local.calls import Call, Json, Need, refusal
 
 _MAX_BATCH_BYTES = 1024 * 1024
@@ -18,15 +18,30 @@ class Sqs:
         return [Need(f"sqs:{action}", call.parameters["QueueUrl"])]
 
     def answer(self, call: Call) -> Json:
-        actions = {"SendMessageBatch": self._send, "ChangeMessageVisibilityBatch": self._postpone}
+        queue = call.parameters["QueueUrl"]
+        if call.operation == "GetQueueAttributes":
+            # The stream is counted in, since its changes may be bound for any queue.
+            waiting = len(self._backlog.due(queue)) + len(self._backlog.due(STREAM))
+            return {"Attributes": {"ApproximateNumberOfMessages": str(waiting)}}
+        if call.operation == "ReceiveMessage":
+            parcels = self._backlog.due(queue, call.parameters["MaxNumberOfMessages"])
+            return {"Messages": [{"ReceiptHandle": str(p.id), "Body": p.body} for p in parcels]}
+        actions = {
+            "SendMessageBatch": self._send,
+            "ChangeMessageVisibilityBatch": self._postpone,
+            "DeleteMessageBatch": self._delete,
+        }
         if call.operation not in actions:
             raise refusal(f"{call.operation} is not emulated")
         entries = call.parameters["Entries"]
         size = sum(len(entry.get("MessageBody", "").encode()) for entry in entries)
         if not 0 < len(entries) <= 10 or size > _MAX_BATCH_BYTES:
             raise refusal("a batch holds 1 to 10 messages, and 1 MB at most")
-        act, queue = actions[call.operation], call.parameters["QueueUrl"]
-        return {"Successful": [act(queue, entry) for entry in entries]}
+        return {"Successful": [actions[call.operation](queue, entry) for entry in entries]}
+
+    def _delete(self, queue: str, entry: Json) -> Json:
+        self._backlog.remove([Parcel(int(entry["ReceiptHandle"]), queue, "")])
+        return {"Id": entry["Id"]}
 
     def _postpone(self, queue: str, entry: Json) -> Json:
         due_at = clock.now() + entry["VisibilityTimeout"] * clock.SECOND

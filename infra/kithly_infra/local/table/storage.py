@@ -40,6 +40,9 @@ class Storage:
         partition = self._partitions.get(address[0])
         return partition.get(address[1]) if partition else None
 
+    def size(self) -> int:
+        return sum(map(len, self._partitions.values()))
+
     def apply(self, edits: Iterable[Edit]) -> None:
         """One stream record for each real change, as on AWS."""
         if real := [edit for edit in edits if edit.old != edit.new]:

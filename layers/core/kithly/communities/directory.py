@@ -15,11 +15,11 @@ from kithly.store import boards, names
 MAX_LISTED = 500
 
 _BY_SIZE = boards.Order("members", lambda _, members, __: members)
-_LARGEST = boards.Ranking("communities", (_BY_SIZE,), capacity=MAX_LISTED + 100, shards=2)
+LARGEST = boards.Ranking("communities", (_BY_SIZE,), capacity=MAX_LISTED + 100, shards=2)
 
 
 def largest_ids() -> Iterator[str]:
-    (standings,) = boards.read([_LARGEST], _BY_SIZE)
+    (standings,) = boards.read([LARGEST], _BY_SIZE)
     return (community_id for _, community_id in standings.best_first())
 
 
@@ -39,7 +39,7 @@ def search(viewer: Viewer, prefix: str, page: Page) -> views.CommunityList:
 
 
 def record_sizes(community_ids: Iterable[str]) -> None:
-    boards.record(((_LARGEST, community_id) for community_id in community_ids), _sizes)
+    boards.record(((LARGEST, community_id) for community_id in community_ids), _sizes)
 
 
 def _sizes(community_ids: set[str]) -> dict[str, boards.Counts]:

@@ -95,6 +95,7 @@ class Member(ReverseEdge):
     """
 
     PARTITION, KIND = "MEMBERS", "MEMBER"
+    SOURCE = Membership
 
     role = _role()
 
@@ -131,6 +132,7 @@ class Submission(ReverseEdge):
     """Lists a post in its community until it is deleted. A removed one is not counted."""
 
     PARTITION, KIND = "SUBMISSIONS", "SUBMISSION"
+    SOURCE = Post
 
     removed = flag()
 
@@ -141,6 +143,11 @@ class Submission(ReverseEdge):
     @property
     def post_id(self) -> str:
         return self.key_name
+
+    @classmethod
+    def keys_for(cls, fact: Post) -> list[Key[Self]]:
+        is_root = fact.community_id and not fact.root_id
+        return [cls.key(fact.community_id, fact.id)] if is_root else []
 
     @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Post]:
@@ -223,6 +230,7 @@ class QueuedReport(ReverseEdge):
     """A report's place in the site's queue or a community's, under its status."""
 
     PARTITION, KIND = "REPORTQUEUE", "QUEUED"
+    SOURCE = Report
     SITE = "site"
 
     user_id = UnicodeAttribute()
@@ -246,6 +254,10 @@ class QueuedReport(ReverseEdge):
         return self.key_name.partition("#")[2]
 
     @classmethod
+    def keys_for(cls, fact: Report) -> list[Key[Self]]:
+        return cls.places(fact.id, fact.community_id)
+
+    @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Report]:
         return Report.key(key.name.partition("#")[2])
 
@@ -260,6 +272,7 @@ class QueuedReport(ReverseEdge):
 
 class CommunityName(NameEntry):
     PARTITION, KIND = "COMMUNITYNAMES", "NAME"
+    SOURCE = Community
 
     @classmethod
     def subject_key(cls, subject_id: str) -> Key[Community]:

@@ -64,6 +64,7 @@ class Pair(Item):
 
 class Follower(ReverseEdge):
     PARTITION, KIND = "FOLLOWERS", "FOLLOWER"
+    SOURCE = Pair
 
     @classmethod
     def key(cls, followed_id: str, follower_id: str) -> Key[Self]:
@@ -72,6 +73,10 @@ class Follower(ReverseEdge):
     @property
     def follower_id(self) -> str:
         return self.key_name
+
+    @classmethod
+    def keys_for(cls, fact: Pair) -> list[Key[Self]]:
+        return [cls.key(fact.other_id, fact.actor_id)]
 
     @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Pair]:
@@ -94,6 +99,7 @@ class Listed(ReverseEdge):
     The request that sets the flag creates the item, so that it shows in the next read.
     """
 
+    SOURCE = Pair
     FLAG: ClassVar[str]
 
     settled = flag()
@@ -115,6 +121,10 @@ class Listed(ReverseEdge):
     @property
     def other_id(self) -> str:
         return self.key_name
+
+    @classmethod
+    def keys_for(cls, fact: Pair) -> list[Key[Self]]:
+        return [cls.key(fact.actor_id, fact.other_id)]
 
     @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Pair]:
@@ -147,10 +157,15 @@ class Muter(ReverseEdge):
     """Never shown. Only this leads from an account that is being erased to those who muted it."""
 
     PARTITION, KIND = "MUTERS", "MUTER"
+    SOURCE = Pair
 
     @classmethod
     def key(cls, muted_id: str, muter_id: str) -> Key[Self]:
         return cls.at(muted_id, muter_id)
+
+    @classmethod
+    def keys_for(cls, fact: Pair) -> list[Key[Self]]:
+        return [cls.key(fact.other_id, fact.actor_id)]
 
     @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Pair]:
@@ -170,6 +185,7 @@ LISTS: dict[str, type[Listed]] = {model.FLAG: model for model in (Friend, Blocke
 class Asked(ReverseEdge):
     """A pending request, in the partition of whoever is asked, and in order of time."""
 
+    SOURCE = Pair
     TIME: ClassVar[str]
     """The attribute of the asker's pair that says when they asked."""
 
@@ -183,6 +199,11 @@ class Asked(ReverseEdge):
 
     def is_pending(self, pair: Pair) -> bool:
         return bool(getattr(pair, self.TIME) == ids.created_at(self.key_name))
+
+    @classmethod
+    def keys_for(cls, fact: Pair) -> list[Key[Self]]:
+        at = getattr(fact, cls.TIME)
+        return [cls.key(fact.other_id, fact.actor_id, at)] if at else []
 
     @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Pair]:
@@ -239,6 +260,7 @@ class UserName(NameEntry):
     """Finds a user by their username, or by their display name from any of its first words."""
 
     PARTITION, KIND = "USERNAMES", "NAME"
+    SOURCE = Profile
     WORDS: ClassVar = 4
 
     @classmethod

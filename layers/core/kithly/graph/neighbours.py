@@ -24,7 +24,11 @@ Tie = tuple[str, str]
 
 def reconcile(via: Via, ties: Iterable[Tie]) -> None:
     """Makes the lists agree with the facts about these ties."""
-    unsettled = lists_holding(via, ties)
+    settle(via, lists_holding(via, ties))
+
+
+def settle(via: Via, unsettled: Mapping[Key[Neighbours], Mapping[str, Tie]]) -> None:
+    """Makes these lists agree with the facts about the tie behind each id."""
     stored: dict[Key[Neighbours], Neighbours] = {}
     for _ in range(_MAX_ROUNDS):
         # As with reverse edges, what was just written is checked against the facts again.

@@ -8,7 +8,7 @@ from kithly.graph.neighbours import is_active
 from kithly.store import boards
 
 _BY_FOLLOWERS = boards.Order("followers", lambda _id, followers, _: followers)
-_POPULAR = boards.Ranking("accounts", (_BY_FOLLOWERS,), capacity=250, shards=2)
+POPULAR = boards.Ranking("accounts", (_BY_FOLLOWERS,), capacity=250, shards=2)
 _SIGNIFICANT_BITS = 4
 
 
@@ -25,9 +25,9 @@ def record(user_ids: Iterable[str]) -> None:
         profiles = store.get_many(map(Profile.key, wanted)).values()
         return {profile.id: (score(profile), 0) for profile in profiles}
 
-    boards.record(((_POPULAR, user_id) for user_id in user_ids), scores)
+    boards.record(((POPULAR, user_id) for user_id in user_ids), scores)
 
 
 def most_followed() -> list[str]:
-    (standings,) = boards.read([_POPULAR], _BY_FOLLOWERS)
+    (standings,) = boards.read([POPULAR], _BY_FOLLOWERS)
     return [user_id for _, user_id in standings.best_first()]

@@ -34,7 +34,7 @@ def recount(changed: Changed) -> None:
     unsettled = changed
     for _ in range(_MAX_ROUNDS):
         # What was just written is checked again, as a slow worker could undo a newer one.
-        moves = _plan(unsettled)
+        moves = plan(unsettled)
         if not moves:
             boards.record(((window.TAGS, key.name) for key in changed), _ranked_counts)
             return
@@ -44,7 +44,7 @@ def recount(changed: Changed) -> None:
     raise store.Busy
 
 
-def _plan(changed: Changed) -> dict[str, list[_Move]]:
+def plan(changed: Changed) -> dict[str, list[_Move]]:
     stored = store.get_many(changed)
     uses = [stored.get(key) or key.new() for key in changed]
     post_ids = {each for use in uses for each in (*use.post_ids, *changed[use.own_key])}
@@ -74,14 +74,18 @@ def _commit(moves: Sequence[_Move]) -> None:
         writes = [_replace(*move, _last_hour(move.after)) for move in group]
         if recounted := [move for move in group if move.before.counted != move.after.counted]:
             count = store.get(key) or key.new()
-            after = _next_count(count, recounted)
-            writes.append(_replace(count, after, after.by_hour[-1][0] if after.by_hour else None))
+            gone = {move.before.counted for move in recounted if move.before.counted}
+            come = {move.after.counted for move in recounted if move.after.counted}
+            writes.append(replacement(count, shifted(count, gone, come)))
         store.try_commit(*writes)
 
 
-def _next_count(count: TagCount, moves: Sequence[_Move]) -> TagCount:
-    gone = {move.before.counted for move in moves if move.before.counted}
-    come = {move.after.counted for move in moves if move.after.counted}
+def replacement(before: TagCount, after: TagCount) -> Write[Item]:
+    return _replace(before, after, after.by_hour[-1][0] if after.by_hour else None)
+
+
+def shifted(count: TagCount, gone: Set[str], come: Set[str]) -> TagCount:
+    """With these posts counted no longer, and those from now on."""
     by_hour = Counter(dict(count.by_hour))
     by_hour.update(map(window.hour_of, come))
     by_hour.subtract(map(window.hour_of, gone))

@@ -22,6 +22,7 @@ class Tagged(ReverseEdge):
     """One post in one tag's feed."""
 
     PARTITION, KIND = "TAGGED", "TAGGED"
+    SOURCE = Post
 
     @classmethod
     def key(cls, tag: str, post_id: str) -> Key[Self]:
@@ -30,6 +31,10 @@ class Tagged(ReverseEdge):
     @property
     def post_id(self) -> str:
         return self.key_name
+
+    @classmethod
+    def keys_for(cls, fact: Post) -> list[Key[Self]]:
+        return [cls.key(tag, fact.id) for tag in listed_tags(fact)]
 
     @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Post]:

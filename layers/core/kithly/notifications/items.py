@@ -95,6 +95,7 @@ class Subscription(Item):
 
 class Subscriber(ReverseEdge):
     PARTITION, KIND = "SUBSCRIBERS", "SUBSCRIBER"
+    SOURCE = Subscription
 
     since = Integer()
 
@@ -105,6 +106,10 @@ class Subscriber(ReverseEdge):
     @property
     def user_id(self) -> str:
         return self.key_name
+
+    @classmethod
+    def keys_for(cls, fact: Subscription) -> list[Key[Self]]:
+        return [cls.key(fact.target_id, fact.key_owner)]
 
     @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Subscription]:

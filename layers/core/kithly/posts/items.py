@@ -95,11 +95,16 @@ class Authored(ReverseEdge):
     """Marks a profile post as counted."""
 
     PARTITION, KIND = "AUTHORED", "AUTHORED"
+    SOURCE = Post
 
     @classmethod
     def key(cls, post_id: str) -> Key[Self]:
         post = Post.key(post_id)
         return cls.at(post.owner, post.name)
+
+    @classmethod
+    def keys_for(cls, fact: Post) -> list[Key[Self]]:
+        return [cls.key(fact.id)] if ids.profile_of(fact.id) else []
 
     @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Post]:
@@ -140,6 +145,7 @@ class Reactor(ReverseEdge):
     """One user's reaction, as counted. A bookmark counts nothing, but must go with its post."""
 
     PARTITION, KIND = "REACTORS", "REACTOR"
+    SOURCE = Reaction
 
     vote = Integer(null=True)
     reposted = flag()
@@ -151,6 +157,10 @@ class Reactor(ReverseEdge):
     @property
     def user_id(self) -> str:
         return self.key_name
+
+    @classmethod
+    def keys_for(cls, fact: Reaction) -> list[Key[Self]]:
+        return [cls.key(fact.post_id, fact.user_id)]
 
     @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Reaction]:

@@ -16,11 +16,17 @@ class Latest(ReverseEdge):
     """A post that was public when it was made, in the list of the whole site."""
 
     PARTITION, KIND = "LATEST", "LATEST"
+    SOURCE = Post
     LIST = "site"
 
     @classmethod
     def key(cls, post_id: str) -> Key[Self]:
         return cls.at(shards.owner(cls.LIST, post_id), post_id)
+
+    @classmethod
+    def keys_for(cls, fact: Post) -> list[Key[Self]]:
+        is_listed = fact.visibility == "public" and not fact.parent_id and not fact.repost_of
+        return [cls.key(fact.id)] if is_listed else []
 
     @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Post]:
@@ -38,6 +44,7 @@ class Contribution(ReverseEdge):
     """Lists a comment or a community post under its author, whose partition does not hold it."""
 
     PARTITION, KIND = "CONTRIBUTIONS", "CONTRIBUTION"
+    SOURCE = Post
 
     place_id = UnicodeAttribute()
     """The post that it replies to, or else its community."""
@@ -54,6 +61,10 @@ class Contribution(ReverseEdge):
     @property
     def post_id(self) -> str:
         return self.key_name[-ids.POST_ID_LENGTH :]
+
+    @classmethod
+    def keys_for(cls, fact: Post) -> list[Key[Self]]:
+        return [] if ids.profile_of(fact.id) else [cls.of(fact).own_key]
 
     @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Post]:

@@ -36,6 +36,8 @@ class Grant:
         )
 
 
+SCAN = Grant(("dynamodb:Scan",), "table")
+"""Reads secrets too: IAM cannot keep a Scan out of a partition."""
 SEND_MAIL = Grant(("ses:SendEmail",), "mail", optional=True)
 
 

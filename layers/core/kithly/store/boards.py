@@ -85,6 +85,13 @@ class Ranking:
     def board_key(self, order: Order) -> Key[Board]:
         return Board.at(self.name, order.name)
 
+    def item_keys(self) -> list[Key[Any]]:
+        return [*self.recent_keys(), *map(self.board_key, self.orders)]
+
+    @property
+    def entry_size(self) -> int:
+        return self._entry.size
+
     def pack(self, entries: Iterable[tuple[str, Counts]]) -> bytes:
         pack = self._entry.pack
         return b"".join(pack(bytes.fromhex(ranked_id), *counts) for ranked_id, counts in entries)

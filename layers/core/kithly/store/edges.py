@@ -7,7 +7,8 @@ record of what has been counted. Reconciling is therefore safe to repeat, in any
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from functools import cache
+from typing import Any, ClassVar, NamedTuple, Self
 
 from kithly import store
 from kithly.parallel import each
@@ -19,9 +20,15 @@ _MAX_ROUNDS = 12
 
 
 class Counted(Item):
-    """An item that holds counts."""
+    """An item that holds counts. Each `count()` that it declares is a sum of tallies."""
 
     counts_version = count()
+
+    @classmethod
+    @cache
+    def counts(cls) -> list[str]:
+        own = vars(cls).values()
+        return [each.attr_name for each in own if isinstance(each, Integer) and each.default == 0]
 
 
 class Tally(NamedTuple):
@@ -36,6 +43,14 @@ def tally(item: Key[Counted], attribute: Integer) -> Tally:
 
 
 class ReverseEdge(Item):
+    SOURCE: ClassVar[type[Item]]
+    """The kind of fact that it mirrors."""
+
+    @classmethod
+    def keys_for(cls, fact: Any) -> list[Key[Self]]:
+        """Every key at which this fact may imply an edge."""
+        raise NotImplementedError
+
     @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Item]:
         """The fact that decides whether the edge at `key` exists."""

@@ -59,13 +59,16 @@ class NameEntry(ReverseEdge):
         return self.key_name == min(matches, default=None)
 
     @classmethod
+    def keys_for(cls, fact: Item) -> list[Key[Self]]:
+        return [cls.key(name, fact.key_owner) for name in cls.names_of(fact)]
+
+    @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Item]:
         return cls.subject_key(key.name[-ids.ID_LENGTH :])
 
     @classmethod
     def implied_by(cls, key: Key[Self], fact: Item) -> Self | None:
-        keys = (cls.key(name, key.name[-ids.ID_LENGTH :]) for name in cls.names_of(fact))
-        return key.new() if key in keys else None
+        return key.new() if key in cls.keys_for(fact) else None
 
     def tallies(self) -> list[Tally]:
         return []

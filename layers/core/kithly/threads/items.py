@@ -14,6 +14,7 @@ class Reply(ReverseEdge):
     """Lists a comment under its parent. A deleted comment keeps it while any reply hangs below."""
 
     PARTITION, KIND = "REPLIES", "REPLY"
+    SOURCE = Post
 
     root_id = UnicodeAttribute(null=True)
     """None where the parent is the root."""
@@ -29,6 +30,10 @@ class Reply(ReverseEdge):
     @property
     def comment_id(self) -> str:
         return self.key_name
+
+    @classmethod
+    def keys_for(cls, fact: Post) -> list[Key[Self]]:
+        return [cls.key(fact.parent_id, fact.id)] if fact.parent_id else []
 
     @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Post]:

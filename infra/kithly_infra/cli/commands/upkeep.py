@@ -1,0 +1,36 @@
+from typing import Annotated
+
+import typer
+
+from kithly_infra.cli.app import DEFAULT_DATA, DataOption, StageOption, app
+
+AfreshOption = Annotated[
+    bool, typer.Option("--afresh", help="Start over, rather than take up an unfinished run.")
+]
+
+
+@app.command()
+def verify(
+    afresh: AfreshOption = False, data: DataOption = DEFAULT_DATA, stage: StageOption = None
+) -> None:
+    """Compare all derived data with the facts. Exits with 1 on a difference."""
+    from kithly_infra.cli.target import connected
+    from kithly_infra.upkeep import reports, runs
+
+    with connected(data, stage) as target:
+        outcome = runs.verify(target, afresh=afresh)
+    reports.conclude(outcome, "`kithly rebuild` repairs derived items.")
+
+
+@app.command()
+def rebuild(
+    afresh: AfreshOption = False, data: DataOption = DEFAULT_DATA, stage: StageOption = None
+) -> None:
+    """Make all derived data agree with the facts. Safe beside live traffic."""
+    from kithly_infra.cli.target import connected
+    from kithly_infra.upkeep import reports, runs
+
+    with connected(data, stage) as target:
+        outcome = runs.rebuild(target, afresh=afresh)
+    typer.echo(f"Repaired {reports.by_kind(outcome.repaired) or 'nothing'}.")
+    reports.conclude(outcome, "These could not be repaired.")

@@ -1,0 +1,1 @@
+"""The operator's side of checking, repairing, backing up and restoring."""

@@ -1,0 +1,1 @@
+"""Comparing all that is derived with the facts, and repairing it."""

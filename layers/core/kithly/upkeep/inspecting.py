@@ -1,0 +1,78 @@
+"""Puts one page of a Scan through every check, whatever state its items are in."""
+
+import struct
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kithly import store
+from kithly.store import Item, Key
+from kithly.store.model import Wire, model_of
+from kithly.store.scans import address_of
+from kithly.upkeep import checks, counts
+from kithly.upkeep.checks.check import Check
+from kithly.upkeep.schema import MALFORMED
+
+
+class Finding(NamedTuple):
+    kind: str
+    """The name of the item's class."""
+    pk: str
+    sk: str
+    what: str
+    version: str | None = None
+    """Of an item whose counts are wrong."""
+    confirmed: bool = False
+    """The round before found it too, so it is not just a worker's lag."""
+
+    @classmethod
+    def about(cls, key: Key[Item], what: str, version: str | None = None) -> "Finding":
+        return cls(key.model.__name__, key.pk, key.sk, what, version)
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        return self.pk, self.sk, self.what if self.version is None else self.version
+
+    def __str__(self) -> str:
+        # Quoted, since a name's entry holds a user's text.
+        return f"{self.kind} {self.pk!r} {self.sk!r} {self.what}"
+
+
+def inspect(wires: Sequence[Wire], *, repairs: bool) -> tuple[list[Finding], counts.Tallies]:
+    page, findings = list[Item](), list[Finding]()
+    for wire in wires:
+        if (model := model_of(wire)) is None:
+            findings.append(Finding("Item", *address_of(wire), "is of no known kind"))
+            continue
+        try:
+            item = model.from_wire(wire)
+            counts.tallies_in([item])
+        except MALFORMED as error:
+            key = model.from_wire({name: wire[name] for name in ("pk", "sk")}).own_key
+            is_derived = model in checks.REPAIRED and not model.FACT
+            findings.append(_malformed(key, error, deletes=repairs and is_derived))
+        else:
+            page.append(item)
+    for check in checks.ALL:
+        findings += _apply(check, page, repairs)
+    return findings, counts.tallies_in(page)
+
+
+def _apply(check: Check[object], page: Sequence[Item], repairs: bool) -> list[Finding]:
+    """Halves a page that cannot be checked, so that one bad item hides no other."""
+    try:
+        differences = list(check.inspect(page))
+        if repairs and differences:
+            check.repair([difference.subject for difference in differences])
+    except (*MALFORMED, struct.error) as error:
+        if half := len(page) // 2:
+            return _apply(check, page[:half], repairs) + _apply(check, page[half:], repairs)
+        deletes = repairs and type(page[0]) in check.covers
+        return [_malformed(page[0].own_key, error, deletes=deletes)]
+    return [Finding.about(difference.key, difference.what) for difference in differences]
+
+
+def _malformed(key: Key[Item], error: Exception, *, deletes: bool) -> Finding:
+    """A derived item is deleted, and the next round finds it missing."""
+    if deletes:
+        store.commit(store.delete(key))
+    return Finding.about(key, f"cannot be checked: {type(error).__name__}: {error}")

@@ -1,0 +1,49 @@
+from contextlib import nullcontext
+
+import pytest
+from typer.testing import CliRunner
+
+from kithly import bucket, clock
+from kithly.media import formats
+from kithly_infra.cli import target
+from kithly_infra.cli.app import Failure
+from kithly_infra.cli.main import app
+from tests.erasure.lives import files
+from tests.upkeep.town import Town
+
+_built = []
+
+
+@pytest.fixture
+def town(world):
+    """Built once, and copied into each test's world."""
+    if not _built:
+        town = Town(world)
+        _built.append((town, world.runtime.table.items(), list(files()), clock.now()))
+    town, items, stored_files, built_at = _built[0]
+    world.wait((built_at - clock.now()) / clock.SECOND)
+    world.runtime.table.storage.load(items)
+    for key, content in stored_files:
+        if key.startswith(bucket.SERVED):
+            bucket.put(key, content, formats.type_of(key))
+    return town.seen_from(world)
+
+
+@pytest.fixture
+def kithly(world, monkeypatch):
+    """Runs a command on the world. It gives the exit code, and what was printed or refused."""
+
+    def connected(*_, **__):
+        return nullcontext(target.Target(world.runtime.pump.drain, world.runtime))
+
+    def run(*arguments):
+        result = CliRunner().invoke(app, list(map(str, arguments)))
+        world.wait(5)
+        if isinstance(result.exception, Failure):
+            return 1, str(result.exception)
+        if not isinstance(result.exception, SystemExit | None):
+            raise result.exception
+        return result.exit_code, result.stdout
+
+    monkeypatch.setattr(target, "connected", connected)
+    return run

@@ -1,0 +1,41 @@
+from kithly.store.model import model_of
+from kithly.upkeep import schema
+from tests.upkeep import damage
+from tests.upkeep.answers import answers, assert_same, read_endpoints
+
+SHORT_LIVED = {
+    *("Code", "Session", "Revocation", "IdempotencyClaim", "Receipt", "Export"),
+    *("Ticket", "Connection", "ConnectionOwner", "Run", "Share", "Restoration"),
+}
+"""Neither facts nor derived from them: what `rebuild` cannot bring back."""
+
+
+def names(models):
+    return {model.__name__ for model in models}
+
+
+def test_every_kind_of_item_is_a_fact_or_is_repaired_or_is_short_lived():
+    assert names(each for each in schema.models() if not each.FACT) == (
+        names(damage.DERIVED) | SHORT_LIVED
+    )
+
+
+def test_with_all_that_is_derived_deleted_every_endpoint_answers_as_before(world, town, kithly):
+    town.fill_a_board()
+    assert names(map(model_of, world.runtime.table.items())) >= names(schema.models()) - SHORT_LIVED
+    assert kithly("verify")[0] == 0
+    callers = [town.ada, town.cleo]
+    before = answers(town, callers)
+    assert {path for (_, path, _), (status, _) in before.items() if status == 200} == (
+        read_endpoints().keys() - {"/v1/exports/{id}"}
+    )
+
+    damage.delete_all_that_is_derived(world)
+    world.wait(5)
+    assert town.ada.counts()["followers"] == 0
+    assert kithly("verify")[0] == 1
+    code, printed = kithly("rebuild")
+
+    assert code == 0, printed
+    assert_same(before, answers(town, callers))
+    assert kithly("verify")[0] == 0
