@@ -40,6 +40,15 @@ def test_the_signed_out_are_limited_by_address_or_ipv6_subscriber(world, ada):
     assert answers == [200, 429, 200, 200, 429]
 
 
+def test_an_address_counts_as_one_whichever_port_it_comes_with(world, ada):
+    world.configure(reads_per_minute=1)
+    addresses = ["192.0.2.1:39870", "192.0.2.1", "[2001:db8::1]:443", "2001:db8::1:443"]
+
+    answers = [statuses(Client(world, address=each), 1)[0] for each in addresses]
+
+    assert answers == [200, 429, 200, 429]
+
+
 def test_guesses_at_one_account_are_limited_across_addresses(world, ada):
     world.configure(sign_ins_per_minute=2)
     guess = {"login": "ada", "password": "a guess"}

@@ -1,6 +1,7 @@
 """The gate: one write counts a request, and returns whether its caller may go on."""
 
 import ipaddress
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -18,6 +19,8 @@ SERVICE = "service:key"
 
 _SWEEP_AT = 24
 """Old counts are removed by a second write, once this many have gathered."""
+_WITH_PORT = re.compile(r"([\d.]+|\[.+\]):\d+")
+"""How API Gateway can give an address on a domain with mutual TLS."""
 
 
 class Limit(StrEnum):
@@ -63,7 +66,8 @@ def stranger(kind: str, name: str) -> str:
 
 
 def address(source_ip: str) -> str:
-    ip = ipaddress.ip_address(source_ip)
+    with_port = _WITH_PORT.fullmatch(source_ip)
+    ip = ipaddress.ip_address(with_port[1].strip("[]") if with_port else source_ip)
     # One subscriber holds a whole /64.
     return stranger("ip", ip.packed[:8].hex())
 
