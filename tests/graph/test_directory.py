@@ -38,6 +38,14 @@ def test_odd_text_finds_nobody(world, ada, q):
     assert search(ada, q) == []
 
 
+@pytest.mark.parametrize("name", ["Zoe\ufffe", "Zoe\uffff"])
+def test_a_name_with_a_character_that_sqs_refuses_is_still_found(world, name):
+    world.user("someone", display_name=name)
+    world.settle()
+
+    assert search(world.visitor, name) == ["someone"]
+
+
 def test_a_name_that_is_given_up_is_found_no_more(world, ada):
     world.settle()
     for name in ("grace", "ada", "hedy"):

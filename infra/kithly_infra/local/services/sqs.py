@@ -1,12 +1,14 @@
 """SQS, but for delivery to workers, which is the pump's. A queue's URL is simply its name."""
 
 import hashlib
+import re
 
 from kithly import clock
 from kithly_infra.local.backlog import STREAM, Backlog, Parcel
 from kithly_infra.local.calls import Call, Json, Need, refusal
 
 _MAX_BATCH_BYTES = 1024 * 1024
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class Sqs:
@@ -37,6 +39,8 @@ class Sqs:
         size = sum(len(entry.get("MessageBody", "").encode()) for entry in entries)
         if not 0 < len(entries) <= 10 or size > _MAX_BATCH_BYTES:
             raise refusal("a batch holds 1 to 10 messages, and 1 MB at most")
+        if any(_NOT_XML.search(entry.get("MessageBody", "")) for entry in entries):
+            raise refusal("a message holds only characters that XML allows")
         return {"Successful": [actions[call.operation](queue, entry) for entry in entries]}
 
     def _delete(self, queue: str, entry: Json) -> Json:

@@ -14,6 +14,8 @@ from kithly.settings import resource
 from kithly.store.calls import current_patience
 
 _BATCH_MESSAGES = 10
+_ESCAPES = str.maketrans({"\ufffe": r"\ufffe", "\uffff": r"\uffff"})
+"""SQS refuses these characters, which a name can hold and JSON leaves as they are."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ class Message(BaseModel):
     QUEUE: ClassVar[Queue]
 
     def to_line(self) -> str:
-        return f"{type(self).__name__} {self.model_dump_json(exclude_defaults=True)}"
+        fields = self.model_dump_json(exclude_defaults=True).translate(_ESCAPES)
+        return f"{type(self).__name__} {fields}"
 
 
 class FileArrived(Message):
