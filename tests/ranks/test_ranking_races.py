@@ -67,3 +67,21 @@ def test_a_full_board_still_keeps_a_new_post_down(world, ada, posts, monkeypatch
         :5
     ]
     assert disliked in world.visitor.ids("/v1/feeds/top")
+
+
+@pytest.mark.parametrize("window, hours", [("day", 24), ("week", 7 * 24)])
+def test_a_window_stays_in_order_once_those_that_filled_its_board_age_out(
+    world, ada, monkeypatch, window, hours
+):
+    monkeypatch.setattr(orders, "SITE", replace(orders.SITE, capacity=10, shards=1))
+    ageing = (hours - 1) * 3600
+    grow(world, (plant(ada, likes=50, age=ageing + n) for n in range(FOLD_AT - 6)))
+    best_first = [plant(ada, likes=5 - n, age=60 - n) for n in range(5)]
+    outshone = grow(world, [*best_first, plant(ada, downvotes=3)])
+    grow(world, [plant(ada, likes=50, age=ageing)])
+    unvoted = grow(world, [plant(ada, age=99)])
+
+    world.wait(2 * 3600)
+
+    found = world.visitor.ids("/v1/feeds/top", sort="top", window=window)
+    assert found == [*outshone[:5], *unvoted, outshone[5]]

@@ -8,6 +8,7 @@ ranking is current without the boards being rewritten for each vote.
 import heapq
 import struct
 import zlib
+from bisect import bisect, insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,11 +23,14 @@ Counts = tuple[int, int]
 """For and against. A ranking by a single count leaves the second at 0."""
 Rank = tuple[float, str]
 """A score and its id, so that ties go to the newer of two timed ids."""
+_Entry = tuple[str, Counts]
 
 NO_COUNTS = (0, 0)
 FOLD_AT = 36
 """Keeps the item of recent changes within one write unit."""
 
+_PLACES_KEPT_EXACT = 100
+"""In a window, however its ids age out: the largest first page."""
 _MAX_ROUNDS = 12
 
 
@@ -72,7 +76,10 @@ class Ranking:
     name: str
     orders: tuple[Order, ...]
     capacity: int
-    """Of each board. An id that falls off comes back with its next change, so leave some spare."""
+    """Of each board, but for a window's reserve, which is at most as large again.
+
+    An id that falls off comes back with its next change, so leave some spare.
+    """
     id_length: int = ids.ID_LENGTH
     shards: int = 1
 
@@ -190,12 +197,29 @@ def _fold(ranking: Ranking, recent: Recent) -> bool:
     return all(each(store.try_commit, writes))
 
 
-def _best(order: Order, entries: Mapping[str, Counts], capacity: int) -> list[tuple[str, Counts]]:
+def _best(order: Order, entries: Mapping[str, Counts], capacity: int) -> list[_Entry]:
     oldest = order.oldest()
     moved = [entry for entry in entries.items() if entry[0] >= oldest and order.is_moved(*entry)]
     # What falls off is taken to have no counts, so an id that has sunk is kept by where it began.
     moved.sort(key=lambda entry: max(order.rank(*entry), order.rank(entry[0])), reverse=True)
-    return sorted(moved[:capacity], key=lambda entry: order.rank(*entry), reverse=True)
+    kept = moved[:capacity] + (_reserve(order, moved, capacity) if order.window else [])
+    return sorted(kept, key=lambda entry: order.rank(*entry), reverse=True)
+
+
+def _reserve(order: Order, best_first: Sequence[_Entry], capacity: int) -> list[_Entry]:
+    """Of those past `capacity`, the ones that can still reach the first places as others age out.
+
+    An id that is both better and newer stays ahead for good, so it is enough to count those.
+    """
+    ahead: list[str] = []
+    hopeful: list[tuple[int, int]] = []
+    for place, (ranked_id, counts) in enumerate(best_first):
+        ahead_for_good = len(ahead) - bisect(ahead, ranked_id)
+        if place >= capacity and ahead_for_good < _PLACES_KEPT_EXACT:
+            hopeful.append((ahead_for_good, place))
+        if order.rank(ranked_id, counts) > order.rank(ranked_id):
+            insort(ahead, ranked_id)
+    return [best_first[place] for _, place in heapq.nsmallest(capacity, hopeful)]
 
 
 def _replace(item: _Packed, entries: bytes) -> store.Write[_Packed]:
