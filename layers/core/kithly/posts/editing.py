@@ -7,10 +7,9 @@ from kithly.http.schema import Body, unchanged
 from kithly.posts import content, pages, permissions, tagging, views
 from kithly.posts.items import Post, PostBody
 from kithly.scene import Scene
-from kithly.store import Item, Write
+from kithly.store import Item, Write, races
 
 _EDITED = (Post.text, Post.has_body, Post.title, Post.hashtags, Post.mentions, Post.edited_at)
-_MAX_ATTEMPTS = 4
 
 
 class PostEdit(Body):
@@ -18,16 +17,15 @@ class PostEdit(Body):
     title: content.Title = unchanged()
 
 
+@races.retried
 def edit_post(request: Request, post_id: str, edit: PostEdit) -> views.PostView:
-    for _ in range(_MAX_ATTEMPTS):
-        scene = Scene(request.viewer, fresh=True)
-        post = pages.visible_post(scene, post_id, whole_text=True)
-        if post.author_id != request.user_id:
-            raise problems.forbidden("not_the_author", "Only its author can edit a post.")
-        permissions.require_voice(scene, post.community_id)
-        if store.try_commit(*_apply(scene, post, edit)):
-            return views.render(scene, post_id, whole_text=True)
-    raise store.Busy
+    scene = Scene(request.viewer, fresh=True)
+    post = pages.visible_post(scene, post_id, whole_text=True)
+    if post.author_id != request.user_id:
+        raise problems.forbidden("not_the_author", "Only its author can edit a post.")
+    permissions.require_voice(scene, post.community_id)
+    store.commit(*_apply(scene, post, edit))
+    return views.render(scene, post_id, whole_text=True)
 
 
 def _apply(scene: Scene, post: Post, edit: PostEdit) -> list[Write[Item]]:
