@@ -69,7 +69,7 @@ def test_a_full_board_still_keeps_a_new_post_down(world, ada, posts, monkeypatch
     assert disliked in world.visitor.ids("/v1/feeds/top")
 
 
-@pytest.mark.parametrize("window, hours", [("day", 24), ("week", 7 * 24)])
+@pytest.mark.parametrize(("window", "hours"), [("day", 24), ("week", 7 * 24)])
 def test_a_window_stays_in_order_once_those_that_filled_its_board_age_out(
     world, ada, monkeypatch, window, hours
 ):

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from tests.harness.faults import matching, meanwhile, work_twice, work_unreliably
+from tests.harness.planting import grow, plant
 from tests.harness.threads import shape, walk_tree
 
 
@@ -235,3 +236,33 @@ def test_commenting_is_within_budget(world, ada, ben, cleo, post):
     reply(ben, post).assert_within(round_trips=3, read_units=8, write_units=8)
     # In a community, only the root can name the author who decides who sees the thread.
     reply(ben, parent).assert_within(round_trips=4, read_units=10, write_units=8)
+
+
+def test_a_comment_that_is_restored_before_its_root_is_kept(world, ada, ben):
+    root = plant(ada)
+    (comment,) = grow(world, [plant(ben, parent=root, text="Still here")])
+    grow(world, [root])
+
+    assert ben.get(f"/v1/posts/{comment}")["text"] == "Still here"
+
+
+def test_comments_outlast_a_root_that_is_only_hidden(world, ada, ben, post):
+    ben.publish("early", parent_id=post)
+    ada.patch(f"/v1/posts/{post}/moderation", removed=True)
+    world.settle()
+
+    ada.patch(f"/v1/posts/{post}/moderation", removed=False)
+    world.wait(5)
+
+    assert comments(ben, post) == {"early": {}}
+
+
+def test_a_comment_is_deleted_even_as_an_edit_makes_it_long(world, ben, post):
+    path = f"/v1/posts/{ben.publish(parent_id=post)}"
+
+    with meanwhile(
+        world, matching("UpdateItem", "POSTS#"), lambda: ben.patch(path, text="marker " * 200)
+    ):
+        ben.delete(path)
+
+    assert "marker" not in world.stored_text()

@@ -6,12 +6,13 @@ from kithly.http.request import Request
 from kithly.posts import pages
 from kithly.posts.items import Post, PostBody
 from kithly.scene import Scene
-from kithly.store import Item, Write
+from kithly.store import Item, Write, races
 
 _TOMBSTONE_KEPT = 30 * clock.DAY
 """Longer than timelines name a post, since a missing one costs its readers a second read."""
 
 
+@races.retried
 def delete_post(request: Request, post_id: str) -> None:
     """Authors can delete their posts even where they can no longer see them."""
     post = store.get(Post.key(post_id)) if ids.is_post_id(post_id) else None

@@ -18,8 +18,9 @@ def settle(changes: Sequence[CommentChanged]) -> None:
     edges.reconcile(Reply.key(change.parent_id, change.comment_id) for change in changes)
     # Read after the listing, so that a comment is either seen by `clear_replies` or caught here.
     roots = store.get_many(Post.key(change.root_id) for change in changes).values()
-    live = {root.id for root in roots if not root.deleted}
-    orphans = (Post.key(change.comment_id) for change in changes if change.root_id not in live)
+    # Only a tombstone proves a deletion: a root that is absent may be about to be restored.
+    deleted = {root.id for root in roots if root.deleted}
+    orphans = (Post.key(change.comment_id) for change in changes if change.root_id in deleted)
     _delete(store.get_many(orphans).values())
 
 
