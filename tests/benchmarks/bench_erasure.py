@@ -2,9 +2,11 @@
 
 import time
 import tracemalloc
+from unittest.mock import patch
 
 from kithly.runtime.messages import BULK
 from kithly_infra.local.backlog import STREAM
+from kithly_infra.local.meter import Meter
 from tests.erasure.lives import MARKER, assert_erased, finish
 
 
@@ -24,7 +26,9 @@ def measured(world, user):
     user.post(f"/v1/users/{user.id}/exports")
     world.runtime.pump.drain(STREAM)
     tracemalloc.start()
-    world.runtime.pump.drain(BULK.resource)
+    # The local meter would keep every request that the worker sends.
+    with patch.object(Meter, "record", lambda *_: None):
+        world.runtime.pump.drain(BULK.resource)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     print(f"  export: {peak / 2**20:.1f} MB at most, {time.process_time() - began:.1f} s traced")

@@ -132,8 +132,8 @@ def test_the_sweep_resumes_after_a_crash_at_any_write(world):
     ],
 )
 def test_a_request_in_flight_leaves_nothing(world, ben, method, path, body, write):
-    world.configure(email_from="hello@example.com")
     eve = world.sign_up("eve")
+    world.configure(email_from="hello@example.com")
 
     def erase():
         eve.delete("/v1/me", password=PASSWORD)
