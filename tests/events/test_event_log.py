@@ -16,6 +16,7 @@ from kithly.store.calls import call
 from kithly_infra import event_queries
 from kithly_infra.cli.target import Target
 from kithly_infra.importing import connections
+from kithly_infra.upkeep.runs import rebuild
 from tests.graph.ties import befriend, block, set_profile
 from tests.harness import faults
 from tests.harness.paths import ROOT
@@ -132,9 +133,10 @@ def test_an_import_is_logged_and_tells_nobody(world, query, ada, ben, receiver, 
     assert imported == [("follow.created", 2), ("friend.created", 2)]
 
 
-def test_a_restored_fact_is_counted_but_not_announced(world, query, ada, ben, receiver):
+def test_a_restored_fact_is_not_announced_but_its_end_is(world, query, ada, ben, receiver):
     follow = Pair.key(ben.id, ada.id).new(following_since=1).to_wire()
     call("put_item", TableName=resource("table"), Item={**follow, RESTORED: {"BOOL": True}})
+    rebuild(Target(world.runtime.pump.drain, world.runtime))
     world.settle()
     assert (ada.counts()["followers"], told(ada), receiver.attempts) == (1, [], [])
 

@@ -17,7 +17,7 @@ from kithly.settings import resource_variable, settings
 from kithly.store import cache as item_cache
 from kithly_functions import catalog
 from kithly_infra.local import cloud, events
-from kithly_infra.local.backlog import STREAM, Backlog
+from kithly_infra.local.backlog import DEAD, STREAM, Backlog
 from kithly_infra.local.bucket.storage import Files, Stored
 from kithly_infra.local.gateway import Gateway, HttpRequest
 from kithly_infra.local.journal import Journal
@@ -103,6 +103,9 @@ def name_resources() -> None:
     """Locally, each resource goes by the name that it is declared under."""
     os.environ[resource_variable("bucket")] = "bucket"
     for function in functions().values():
+        if isinstance(function, Worker):
+            for queue in (function.queue.resource, function.queue.resource + DEAD):
+                os.environ[resource_variable(queue)] = queue
         os.environ.update(
             {resource_variable(each.resource): each.resource for each in function.grants}
         )

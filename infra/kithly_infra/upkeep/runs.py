@@ -16,7 +16,7 @@ from kithly.runtime.messages import send
 from kithly.store import scans
 from kithly.upkeep import shares, shuffle
 from kithly.upkeep.inspecting import Finding
-from kithly.upkeep.items import Run, Share
+from kithly.upkeep.items import Restoration, Run, Share
 from kithly.upkeep.messages import Step, TakeShare
 from kithly_infra.cli.app import Failure, Steps
 from kithly_infra.cli.target import Target
@@ -48,6 +48,8 @@ def verify(target: Target, *, afresh: bool = False) -> Outcome:
 
 
 def rebuild(target: Target, *, afresh: bool = False) -> Outcome:
+    if store.get(Restoration.key()):  # Workers would clear away what seems to have lost its parent.
+        raise Failure("A restore was interrupted. Run it again first, with the same file.")
     run = _Conductor(target, "rebuild", afresh)
     seen: dict[tuple[str, str], str] = {}
     for number in count(1):

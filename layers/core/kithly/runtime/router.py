@@ -16,7 +16,10 @@ from kithly.store.model import model_of
 T = TypeVar("T", bound=Item)
 
 RESTORED = "restored"
-"""An item that is created with this attribute, which no model declares, announces nothing."""
+"""An item that is created with this attribute, which no model declares, is not routed.
+
+A restore writes facts in no order, and a worker would delete a comment whose root was yet to come.
+"""
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,8 @@ class Router(Function):
         images = record["dynamodb"]
         if (model := model_of(images["Keys"])) is None or model not in self.routes:
             return
+        if "OldImage" not in images and RESTORED in images["NewImage"]:
+            return
         change = Change(
             old=model.from_wire(images.get("OldImage", images["Keys"])),
             new=model.from_wire(images.get("NewImage", images["Keys"])),
@@ -100,7 +105,5 @@ class Router(Function):
             id=record["eventID"],
             at=int(images["ApproximateCreationDateTime"] * clock.SECOND),
         )
-        is_replay = change.created and RESTORED in images["NewImage"]
         for each in self.routes[model]:
-            if not (is_replay and each.announces):
-                yield from each.messages(change)
+            yield from each.messages(change)

@@ -118,9 +118,10 @@ def clear(key: Key[Item], *attributes: Attribute[Any]) -> None:
         try_commit(update(key, *(attribute.remove() for attribute in attributes), when=present()))
 
 
-def put_many(items: Iterable[Item]) -> None:
-    """Unconditional, and not atomic."""
-    _write_many({item.own_key: {"PutRequest": {"Item": item.to_wire()}} for item in items})
+def put_many(items: Iterable[Item], *, marked: str | None = None) -> None:
+    """Unconditional, and not atomic. `marked` names a flag that no model declares."""
+    mark = {marked: {"BOOL": True}} if marked else {}
+    _write_many({item.own_key: {"PutRequest": {"Item": item.to_wire() | mark}} for item in items})
 
 
 def delete_many(keys: Iterable[Key[Item]]) -> None:

@@ -1,0 +1,100 @@
+"""Copying all facts and media to a file, and from one into an empty table."""
+
+import os
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from botocore.exceptions import ClientError
+
+from kithly import bucket, store
+from kithly.http.items import Gate
+from kithly.parallel import chunks, each
+from kithly.runtime.router import RESTORED
+from kithly.store import scans
+from kithly.store.model import Wire, model_of
+from kithly.upkeep.items import Restoration
+from kithly_infra.cli.app import Failure, Steps
+from kithly_infra.upkeep import archive
+
+_SEGMENTS = 8
+_FACTS_AT_ONCE = 800
+_FILES_AT_ONCE = 8
+
+
+def save(path: Path) -> archive.Manifest:
+    """The file appears only once it is whole, and only its owner can read it."""
+    with TemporaryDirectory(dir=path.parent, prefix=f"{path.name}.part-") as folder:
+        (part := Path(folder, path.name)).touch(mode=0o600)
+        with part.open("wb") as out:
+            # Files come second, so that those of every fact are there to be found.
+            manifest = archive.write(out, _every_item(), _every_file())
+            out.flush()
+            os.fsync(out.fileno())
+        part.replace(path)
+    return manifest
+
+
+def check(backup: archive.Backup) -> None:
+    with Steps("Checking", max(backup.manifest.facts + len(backup.manifest.files), 1)) as steps:
+        for step in backup.check():
+            steps.advance(step)
+
+
+def load(backup: archive.Backup) -> None:
+    """Nothing is derived from these facts until a rebuild."""
+    manifest, marker = backup.manifest, Restoration.key()
+    begun = store.get(marker)
+    if (begun.backup_id != manifest.id) if begun else not _is_empty():
+        holding = "part of another backup" if begun else "data already"
+        raise Failure(f"The target holds {holding}. Restore into an empty one.")
+    store.commit(store.put(marker.new(backup_id=manifest.id)))
+    with Steps("Restoring", max(manifest.facts + len(manifest.files), 1)) as steps:
+        facts = backup.facts()
+        while batch := list(islice(facts, _FACTS_AT_ONCE)):
+            store.put_many(batch, marked=RESTORED)
+            steps.advance(len(batch))
+        # After the facts, since an upload that has no item is removed on arrival.
+        for keys in chunks(list(manifest.files), _FILES_AT_ONCE):
+            steps.advance(len(each(lambda key: _put_file(backup, key), keys)))
+    store.commit(store.delete(marker))
+
+
+def _every_item() -> Iterator[Wire]:
+    """Reads a page of each segment at a time."""
+    segments = [scans.pages(segment, _SEGMENTS) for segment in range(_SEGMENTS)]
+    total, shown = max(scans.estimated_size(), 1), 0
+    with Steps("Reading items", total) as steps:
+        while segments:
+            pages = each(next, segments)
+            items = [wire for page, _ in pages for wire in page]
+            yield from items
+            segments = [one for one, (_, past) in zip(segments, pages, strict=True) if past]
+            reached = min(shown + len(items), total) if segments else total
+            steps.advance(reached - shown)
+            shown = reached
+
+
+def _every_file() -> Iterator[tuple[str, bucket.Download]]:
+    keys = [file.key for prefix in archive.PREFIXES for file in bucket.files(prefix)]
+    with Steps("Reading files", len(keys)) as steps:
+        for key in keys:
+            try:
+                yield key, bucket.download(key)
+            except ClientError as error:
+                if error.response["Error"]["Code"] != "NoSuchKey":  # Deleted since it was listed.
+                    raise
+            steps.advance(1)
+
+
+def _put_file(backup: archive.Backup, key: str) -> None:
+    with backup.file(key) as content:
+        bucket.put(key, content, backup.manifest.files[key])
+
+
+def _is_empty() -> bool:
+    """A gate does not count, since any visitor to a new deployment leaves one."""
+    models = (model_of(wire) for page, _ in scans.pages() for wire in page)
+    has_facts = any(model is None or (model.FACT and model is not Gate) for model in models)
+    return not has_facts and not any(bucket.files(bucket.SERVED))
