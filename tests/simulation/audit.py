@@ -6,12 +6,6 @@ from tests.simulation.operations import people_lists, post_lists
 from tests.simulation.operations.base import OPERATIONS, Read
 from tests.simulation.stored import Stored
 
-_READS = [
-    each
-    for each in OPERATIONS
-    if each.make.__module__ in (people_lists.__name__, post_lists.__name__)
-]
-
 
 def settle_facts(table, history, cast, now):
     """Checks each stored fact against the history, and leaves it the only possible one."""
@@ -50,10 +44,10 @@ def read_everything(callers, history, cast):
     posts = [post for post in cast.posts.values() if post.id]
     for start in range(0, len(posts), 100):
         callers.read(post_lists.by_id(model.SERVICE, posts[start : start + 100]))
-    for each in _READS:
+    for kind in OPERATIONS:
         cast.look_elsewhere()
-        if not each.needs or getattr(cast, each.needs):
-            callers.read(each.make(cast))
+        if kind.is_read and kind.is_ready(cast):
+            callers.read(kind.make(cast))
 
 
 def _is_of_unmade_community(subject):

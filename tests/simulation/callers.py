@@ -10,7 +10,7 @@ from tests.simulation import model
 from tests.simulation.checks import Inspection
 from tests.simulation.findings import Finding
 from tests.simulation.operations.accounts import sign_in
-from tests.simulation.operations.base import Entry, Write
+from tests.simulation.operations.base import Entry
 from tests.simulation.time_travel import Sightings
 
 SERVICE_KEY = "simulated-service-key-0123456789abcdef"
@@ -21,18 +21,16 @@ class Callers:
     def __init__(self, backend, history, cast, tally, trace):
         self._backend, self._history, self._cast = backend, history, cast
         self._scheduler, self._tally, self._trace = backend.scheduler, tally, trace
-        self._sightings = Sightings(history)
+        self._sightings = Sightings(history, self._scheduler)
         self.is_counting = False
         self.settled = None
         """The facts, once nothing is in doubt."""
-
-    def perform(self, operation):
-        (self.write if isinstance(operation, Write) else self.read)(operation)
 
     def write(self, write):
         self._introduce(write.subject)
         is_sign_out = write.subject is write.actor.session
         session = write.subject if is_sign_out else self._session_of(write.actor)
+        asked_at, follows = self._scheduler.now, self._follows(write.subject)
         while True:
             self._history.begin(attempt := replace(write, session=session))
             method, path = write.route.split()
@@ -40,6 +38,9 @@ class Callers:
             self._history.end(attempt, status and status < 400)
             if status == 201:
                 write.subject.id = body.get("access_token") or body["id"]
+            if status == 200:
+                for reader, author in self._follows(write.subject) - follows:
+                    self._sightings.followed(reader, author, asked_at)
             if status or self._cast.chance.random() < 0.2:
                 return
             self._scheduler.sleep(self._cast.chance.randrange(2000))
@@ -49,15 +50,18 @@ class Callers:
         session = self._session_of(read.actor)
         began, earlier = self._scheduler.now, self._sightings.so_far(read.actor)
         items, cursor = [], {}
+        walks = self.settled or (read.is_home_feed and self._cast.chance.random() < 0.3)
         while page := self._page(read, session, cursor):
             items += page.get("items", ())
             cursor = page.get("next_cursor") and {"cursor": page["next_cursor"]}
-            if cursor and (self.settled or read.is_home_feed):
+            if cursor and (walks or not items):
                 continue
             if read.candidates:
                 listed = self._inspect(read, began).listing(items, is_whole=not cursor)
                 if read.is_home_feed:
-                    self._sightings.check(read, began, earlier, listed)
+                    ranks = dict(zip(listed, map(read.rank, items), strict=True))
+                    floor = min(ranks.values()) if cursor else 0
+                    self._sightings.check(read, began, earlier, ranks, floor)
             return items
         return []
 
@@ -112,6 +116,14 @@ class Callers:
         if self._scheduler.now - actor.session.began_at > _TOKEN_USED_FOR:
             self.sign_in(actor)
         return actor.session
+
+    def _follows(self, subject):
+        """Who may be following whom, if the subject is a tie."""
+        match subject:
+            case ("tie", one, other):
+                ends, states = [(one, other), (other, one)], self._history.fact(subject).states
+                return {ends[end] for end in (0, 1) if any(tie[end].following for tie in states)}
+        return set()
 
     def _introduce(self, subject):
         """From now on, it may turn up in a response."""

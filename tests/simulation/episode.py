@@ -18,18 +18,14 @@ from tests.simulation.backend import Backend
 from tests.simulation.callers import SERVICE_KEY, Callers
 from tests.simulation.cast import Cast
 from tests.simulation.history import Fact, History
-from tests.simulation.operations import accounts, communities, graph, posts  # noqa: F401
-from tests.simulation.operations.base import OPERATIONS, Write
 from tests.simulation.scheduler import Scheduler
+from tests.simulation.storm import Storm
 from tests.simulation.trace import Trace
 
-REQUESTS = 500
+OPERATIONS = 500
 
 _START = 4_102_444_800_000
 """The year 2100, so that tokens are in date by the real clock too."""
-_PAUSES = {40: 45, 400: 35, 3000: 19, 150_000: 1}
-"""The longest wait before the next request, and its weight."""
-_RACES = 0.35
 _UNLIMITED = ("reads", "writes", "sign_ins", "service_calls")
 
 
@@ -80,31 +76,13 @@ class Episode:
         return person
 
     def _storm(self):
-        chance, self._callers.is_counting = self._chance, True
-        weights = [each.weight * chance.choice([0.2, 1, 1, 3]) for each in OPERATIONS]
+        storm = Storm(self._scheduler, self._history, self._cast, self._callers)
+        self._callers.is_counting = True
         self._backend.faults.begin()
-        while self.tally["operations"] < REQUESTS:
-            (last,) = chance.choices(OPERATIONS, weights)
-            self._start(last, self._cast.look_elsewhere)
-            while chance.random() < _RACES:
-                self._scheduler.sleep(chance.randrange(chance.choice([10, 100])))
-                (last,) = chance.choices(OPERATIONS, _favouring_kin_of(last, weights))
-                self._start(last, self._cast.trade_places)
-            (longest,) = chance.choices(list(_PAUSES), list(_PAUSES.values()))
-            self._scheduler.sleep(chance.randrange(longest))
-        # Faults go on while the queues drain, for a while.
+        while self.tally["operations"] < OPERATIONS:
+            storm.gust()
+        # Faults go on for a while as the queues drain.
         self._scheduler.spawn(self._backend.faults.end, after=clock.MINUTE)
-
-    def _start(self, kind, recast):
-        """Tries for a write that changes something, though not so hard that none is refused."""
-        for attempts_left in reversed(range(self._chance.choice([1, 8, 8, 8]))):
-            recast()
-            if kind.needs and not getattr(self._cast, kind.needs):
-                return
-            made = kind.make(self._cast)
-            if not isinstance(made, Write) or not attempts_left or self._history.would_change(made):
-                self._scheduler.spawn(self._callers.perform, made)
-                return
 
     def _audit(self):
         self._callers.is_counting = False
@@ -112,11 +90,3 @@ class Episode:
         self._callers.settled = audit.settle_facts(table, self._history, self._cast, now)
         self._scheduler.sleep(5 * clock.SECOND)
         audit.read_everything(self._callers, self._history, self._cast)
-
-
-def _favouring_kin_of(kind, weights):
-    """A race is most telling between operations on the same kind of fact."""
-    return [
-        weight * (6 if each.make.__module__ == kind.make.__module__ else 1)
-        for each, weight in zip(OPERATIONS, weights, strict=True)
-    ]

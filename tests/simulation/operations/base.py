@@ -14,6 +14,17 @@ class Operation(NamedTuple):
     needs: str | None
     """The member of the cast without which it cannot be made."""
 
+    @property
+    def family(self):
+        return self.make.__module__
+
+    @property
+    def is_read(self):
+        return self.family.endswith("_lists")
+
+    def is_ready(self, cast):
+        return not self.needs or getattr(cast, self.needs) is not None
+
 
 OPERATIONS: list[Operation] = []
 

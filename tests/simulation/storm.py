@@ -1,0 +1,77 @@
+"""Decides which request comes next, and when."""
+
+from tests.simulation.operations import (
+    accounts,
+    communities,
+    graph,
+    people_lists,
+    post_lists,
+    posts,
+)
+from tests.simulation.operations.base import OPERATIONS, Write
+
+_FAMILIES = (accounts, communities, graph, people_lists, post_lists, posts)
+_PAUSES = {40: 45, 400: 40, 3000: 14, 150_000: 1}
+"""The longest wait before the next request, and its weight."""
+_RACES = 0.35
+_LOOKS_AFTER = 0.25
+
+
+class Storm:
+    """Each has a bias of its own, since an even mix rarely goes deep into any one feature."""
+
+    def __init__(self, scheduler, history, cast, callers):
+        self._scheduler, self._history, self._cast = scheduler, history, cast
+        self._callers, self._chance = callers, cast.chance
+        bias = {family.__name__: self._chance.choice([0.2, 1, 1, 3]) for family in _FAMILIES}
+        self._weights = {
+            kind: kind.weight * bias[kind.family] * self._chance.choice([0.1, 1, 1, 4])
+            for kind in OPERATIONS
+        }
+        self._pollers = self._chance.choice([0, 0.02, 0.1])
+
+    def gust(self):
+        """One request, any that race it, and a pause."""
+        chance, cast = self._chance, self._cast
+        self._start(kind := self._draw(lambda _: 1), cast.look_elsewhere)
+        if chance.random() < self._pollers:
+            self._scheduler.spawn(self._poll, post_lists.home_feed(cast))
+        while chance.random() < _RACES:
+            self._scheduler.sleep(chance.randrange(chance.choice([10, 100])))
+            rival = self._draw(lambda each: 8 if each.family == kind.family else 1)
+            self._start(rival, cast.trade_places)
+        (longest,) = chance.choices(list(_PAUSES), list(_PAUSES.values()))
+        self._scheduler.sleep(chance.randrange(longest))
+
+    def _draw(self, favour):
+        ready = [each for each in OPERATIONS if each.is_ready(self._cast)]
+        return self._chance.choices(ready, [self._weights[k] * favour(k) for k in ready])[0]
+
+    def _start(self, kind, recast):
+        """Tries for a write that changes something, though not so hard that none is refused."""
+        for _ in range(self._chance.choice([1, 10, 10, 10])):
+            recast()
+            made = kind.make(self._cast)
+            if not isinstance(made, Write) or self._history.would_change(made):
+                break
+        if isinstance(made, Write):
+            self._scheduler.spawn(self._write, made, self._next_look())
+        else:
+            self._scheduler.spawn(self._callers.read, made)
+
+    def _next_look(self):
+        """A read about the same people and post, for the moment that a write is answered."""
+        if self._chance.random() >= _LOOKS_AFTER:
+            return None
+        self._cast.trade_places()
+        return self._draw(lambda each: each.is_read).make(self._cast)
+
+    def _write(self, write, next_look):
+        self._callers.write(write)
+        if next_look:
+            self._callers.read(next_look)
+
+    def _poll(self, read):
+        for _ in range(8):
+            self._callers.read(read)
+            self._scheduler.sleep(self._chance.randrange(400))
