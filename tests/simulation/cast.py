@@ -47,7 +47,7 @@ class Cast:
         if self.chance.random() < 0.1:
             words.append(f"@{self.other.name}")
         if not post.is_on_profile and self.chance.random() < 0.3:
-            words.append("and so on" * 60)
+            words.append("." * 520)
         return " ".join(words)
 
     def post_with(self, text):

@@ -6,6 +6,7 @@ import secrets
 import time
 import uuid
 from collections import Counter
+from itertools import count
 
 import pytest
 
@@ -56,6 +57,7 @@ class Episode:
         patch.setattr(secrets, "randbits", entropy.getrandbits)
         patch.setattr(secrets, "token_bytes", entropy.randbytes)
         patch.setattr(uuid, "uuid4", lambda: uuid.UUID(int=entropy.getrandbits(128)))
+        patch.setattr("kithly.notifications.ordering._serials", count())
         patch.setenv(f"{PREFIX}SERVICE_KEY", SERVICE_KEY)
         for limit in _UNLIMITED:
             patch.setenv(f"{PREFIX}{limit.upper()}_PER_MINUTE", str(10**9))
