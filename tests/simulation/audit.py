@@ -1,6 +1,7 @@
 """Once the workers are done: the facts are as acknowledged, and all else follows from them."""
 
-from tests.simulation import model
+from kithly.upkeep import counts, inspecting
+from tests.simulation import aftermath, model
 from tests.simulation.findings import Finding
 from tests.simulation.operations import people_lists, post_lists
 from tests.simulation.operations.base import OPERATIONS, Read
@@ -16,14 +17,23 @@ def settle_facts(table, history, cast, now):
         state = stored[subject]
         if state not in fact.states:
             raise Finding("lost write", f"{subject} is {state}, not one of {fact.states}")
-        if (cleaned := model.cleaned_up(stored, subject, state)) != state:
+        if (cleaned := aftermath.cleaned_up(stored, subject, state)) != state:
             raise Finding("work undone", f"{subject} is still {state}, not {cleaned}")
         fact.narrow({(state, frozenset())}, now)
+    ever = history.window(None, since=0)
     for community in cast.communities:
         roles = [model.role(stored, person, community) for person in cast.people]
-        if model.exists(stored, community) and "owner" not in roles:
+        is_ownerless = model.exists(stored, community) and "owner" not in roles
+        if is_ownerless and not ever.may(aftermath.lost_an_owner, community):
             raise Finding("lost write", f"{community} has no owner")
     return stored
+
+
+def verify(table):
+    """What `kithly verify` checks, which includes derived items that no read shows."""
+    findings, tallies = inspecting.inspect(table.items(), repairs=False)
+    if differences := [*findings, *counts.miscounts(tallies)]:
+        raise Finding("verify", "; ".join(map(str, differences)))
 
 
 def read_everything(callers, history, cast):

@@ -1,18 +1,13 @@
 """The local runtime, rewired so that the scheduler and the faults decide what happens when."""
 
-import json
 import sys
 import traceback
-from base64 import b64encode
 from collections import defaultdict
 from contextvars import Context
-from functools import partial
-from types import SimpleNamespace
-from unittest.mock import Mock
 
-from botocore.exceptions import ClientError, ReadTimeoutError
+from botocore.exceptions import ReadTimeoutError
 
-from kithly import aws, parallel, store
+from kithly import parallel, store
 from kithly.logs import logger
 from kithly.settings import settings
 from kithly.store import cache
@@ -22,6 +17,7 @@ from kithly_infra.local.meter import Meter
 from kithly_infra.local.runtime import Runtime
 from kithly_infra.local.table.storage import Storage
 from tests.harness.faults import Crash
+from tests.simulation import shortcuts
 from tests.simulation.faults import Faults, Invocation, invocation
 from tests.simulation.findings import Finding
 from tests.simulation.queues import Queues
@@ -37,15 +33,15 @@ class Backend:
         self.runtime = runtime = Runtime()
         runtime.table.storage = Storage((), self._on_edits)
         self._replica = Replica(runtime.table.storage, scheduler, chance)
-        self.faults = Faults(scheduler, chance, self._replica, tally)
+        self.faults = Faults(scheduler, chance, self._replica, tally, trace)
         self._queues = Queues(self, chance)
         runtime.backlog.add = self._queues.add
-        runtime.cloud.interceptors += [trace.call, self.faults.intercept]
+        runtime.cloud.interceptors += [self.faults.intercept]
         router = runtime.functions[runtime.pump.consumers[STREAM].function]
         self._streamed = tuple(router.sort_key_prefixes)
         self._idle = defaultdict(list)
         self._errors = runtime.cloud.violations
-        patch.setattr(aws, "client", _with_direct_clients(aws.client, runtime.cloud))
+        shortcuts.install(patch, runtime.cloud)
         patch.setattr(logger, "exception", self._note_error)
 
     def request(self, request):
@@ -73,6 +69,14 @@ class Backend:
             raise Finding("error", self._errors[0])
         return result
 
+    def as_operator(self, task, *arguments):
+        def run():
+            parallel.executor.set(self.scheduler)
+            invocation.set(Invocation(is_worker=False))
+            task(*arguments)
+
+        Context().run(run)
+
     def _on_edits(self, edits):
         self._replica.note(edits)
         for edit in edits:
@@ -83,35 +87,3 @@ class Backend:
     def _note_error(self, *_, **__):
         if not isinstance(sys.exception(), _TO_BE_EXPECTED):
             self._errors.append(traceback.format_exc())
-
-
-def _with_direct_clients(client, to):
-    direct = {service: _DirectClient(service, to) for service in ("dynamodb", "sqs")}
-
-    def choose(service, *arguments):
-        return direct.get(service) or client(service, *arguments)
-
-    choose.cache_clear = client.cache_clear
-    return choose
-
-
-class _DirectClient:
-    """Sends the JSON that botocore would. Its signing and hooks would take half of a run."""
-
-    def __init__(self, service, to):
-        self._service, self._cloud = service, to
-        self.meta = Mock()
-
-    def __getattr__(self, method):
-        return partial(self._send, method.title().replace("_", ""))
-
-    def _send(self, operation, **parameters):
-        body = json.dumps(parameters, default=lambda value: b64encode(value).decode())
-        request = SimpleNamespace(headers={"X-Amz-Target": operation}, body=body)
-        response = self._cloud.send(self._service, operation, request)
-        answer = json.loads(response.raw.read())
-        if response.status_code == 200:
-            return answer
-        error = {"Code": answer["__type"], "Message": answer["message"]}
-        metadata = {"HTTPStatusCode": response.status_code}
-        raise ClientError(answer | {"Error": error, "ResponseMetadata": metadata}, operation)

@@ -84,7 +84,7 @@ class Episode:
         while self.tally["operations"] < OPERATIONS:
             storm.gust()
         # Faults go on for a while as the queues drain.
-        self._scheduler.spawn(self._backend.faults.end, after=clock.MINUTE)
+        self._scheduler.spawn(self._backend.faults.end, after=10 * clock.MINUTE)
 
     def _audit(self):
         self._callers.is_counting = False
@@ -92,3 +92,4 @@ class Episode:
         self._callers.settled = audit.settle_facts(table, self._history, self._cast, now)
         self._scheduler.sleep(5 * clock.SECOND)
         audit.read_everything(self._callers, self._history, self._cast)
+        self._backend.as_operator(audit.verify, table)

@@ -41,9 +41,10 @@ invocation: ContextVar[Invocation] = ContextVar("invocation")
 
 
 class Faults:
-    def __init__(self, scheduler, chance, replica, tally):
+    def __init__(self, scheduler, chance, replica, tally, trace):
         self._scheduler, self._chance, self._tally = scheduler, chance, tally
         self._replica, self._lagging_table = replica, DynamoDB(replica)
+        self._trace = trace
         self._rates = {}
 
     def begin(self):
@@ -58,6 +59,7 @@ class Faults:
     def strikes(self, fault):
         if struck := self._chance.random() < self._rates.get(fault, 0):
             self._tally[fault] += 1
+            self._trace.say(f"    ! {fault}")
         return struck
 
     def intercept(self, call, proceed):
@@ -66,6 +68,7 @@ class Faults:
         self._tally["calls to AWS"] += 1
         caller = invocation.get()
         self._travel(caller, "crash before a call")
+        self._trace.call(call)
         try:
             return self._answer(caller, call, proceed)
         finally:

@@ -8,7 +8,7 @@ disagree with it. A question about the past is asked of every combination that i
 from collections import defaultdict
 from math import inf
 
-from tests.simulation import model
+from tests.simulation import aftermath, model
 from tests.simulation.findings import Finding
 
 STALENESS = 2000
@@ -94,8 +94,9 @@ class History:
         for subject in subjects:
             fact = self.facts[subject]
             for state, included in list(fact.versions):
-                for result in window.outcomes(model.cleaned_up, subject, state):
-                    grew |= fact.allow(result, included)
+                for work in (aftermath.cleaned_up, aftermath.inherited):
+                    for result in window.outcomes(work, subject, state):
+                        grew |= fact.allow(result, included)
         return grew
 
 
@@ -129,8 +130,9 @@ class Window:
         return self._states[subject]
 
     def _may_be_cached(self, subject):
-        if isinstance(subject, model.Post):
-            return subject.author is not self._viewer
+        match subject:
+            case model.Post(author=owner) | ("reaction", owner, _):  # A repost is a post.
+                return owner is not self._viewer
         return isinstance(subject, model.Person | model.Community) and subject is not self._viewer
 
 

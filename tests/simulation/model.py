@@ -3,6 +3,7 @@
 `facts` is a mapping from a subject, such as a person or `tie(a, b)`, to its state.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -36,6 +37,8 @@ class Session(Named):
 @dataclass(eq=False, repr=False)
 class Community(Named):
     founder: Person | None = None
+    people: Sequence[Person] = ()
+    """Everyone who could join."""
 
 
 @dataclass(eq=False, repr=False)
@@ -198,25 +201,3 @@ def sees_post(facts, viewer, post):
     if post.community:
         return reads_community(facts, viewer, post.community)
     return is_in_audience(facts, viewer, post.author, facts[post].audience)
-
-
-def cleaned_up(facts, subject, state):
-    """What workers make of a fact, with no request."""
-    match subject:
-        case Post() if state and subject.parent and not exists(facts, subject.root):
-            return GONE
-        case Post() if state and subject.community and not exists(facts, subject.community):
-            return GONE
-        case ("reaction", _, post) if facts[post] == GONE:
-            return Reaction()
-        case ("role", _, community) if facts[community] and facts[community].deleted:
-            return None
-        case ("tie", one, other):
-            return _admitted(facts, state[0], one, other), _admitted(facts, state[1], other, one)
-    return state
-
-
-def _admitted(facts, mine, me, other):
-    if mine.requested and not facts[other].private and exists(facts, me) and exists(facts, other):
-        return mine._replace(requested=False, following=True)
-    return mine

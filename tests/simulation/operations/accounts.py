@@ -1,4 +1,4 @@
-"""Profiles, sessions and suspension."""
+"""Profiles, sessions, suspension and deletion."""
 
 from tests.simulation import model
 from tests.simulation.history import REFUSED
@@ -26,7 +26,7 @@ def rename(cast):
     name = cast.new_name("name")
 
     def effect(facts, account):
-        return account._replace(display_name=name)
+        return REFUSED if account.deleted else account._replace(display_name=name)
 
     return Write(cast.other, "PATCH /v1/me", cast.other, effect, {"display_name": name})
 
@@ -49,3 +49,14 @@ def suspend(cast):
 @operation(1.2)
 def reinstate(cast):
     return _set_standing(cast.other, suspended=False)
+
+
+@operation(0.15)
+def delete_account(cast):
+    person = cast.other
+
+    def effect(facts, account):
+        return account._replace(display_name=person.name, deleted=True)
+
+    actor, path = cast.chance.choice([(person, "/v1/me"), (SERVICE, f"/v1/users/{person.id}")])
+    return Write(actor, f"DELETE {path}", person, effect, reaches_far=True)

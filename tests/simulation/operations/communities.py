@@ -6,21 +6,21 @@ from tests.simulation.model import MODERATORS, Community, Place, exists, role
 from tests.simulation.operations.base import Write, operation
 
 
-def _is_last_owner(facts, cast, person, community):
-    others = (each for each in cast.people if each is not person)
+def _is_last_owner(facts, person, community):
+    others = (each for each in community.people if each is not person)
     return all(role(facts, each, community) != "owner" for each in others)
 
 
 @operation(0.8)
 def found(cast):
-    community = Community(cast.new_name("place"), founder=cast.me)
+    community = Community(cast.new_name("place"), founder=cast.me, people=cast.people)
     private = cast.chance.random() < 0.3
     body = {"name": community.name, "private": private}
 
     def effect(facts, earlier):
         return earlier or Place(private)
 
-    return Write(cast.me, "POST /v1/communities", community, effect, body)
+    return Write(cast.me, "POST /v1/communities", community, effect, body, reaches_far=True)
 
 
 @operation(0.3, needs="community")
@@ -65,7 +65,7 @@ def leave(cast):
     me, community = cast.me, cast.community
 
     def effect(facts, was):
-        if was == "owner" and _is_last_owner(facts, cast, me, community):
+        if was == "owner" and _is_last_owner(facts, me, community):
             return REFUSED
         return was if was == "banned" else None
 
@@ -90,8 +90,9 @@ def set_role(cast):
             return REFUSED
         if given not in (None, "banned") and was in (None, "banned"):
             return REFUSED
-        is_needed = was == "owner" and _is_last_owner(facts, cast, other, community)
+        is_needed = was == "owner" and _is_last_owner(facts, other, community)
         return REFUSED if is_needed else given
 
     route = f"{'PUT' if given else 'DELETE'} /v1/communities/{community.name}/members/{other.id}"
-    return Write(me, route, ("role", other, community), effect, given and {"role": given})
+    body, subject = given and {"role": given}, ("role", other, community)
+    return Write(me, route, subject, effect, body, reaches_far=given == "owner")

@@ -110,7 +110,7 @@ def set_privacy(cast):
     private = cast.chance.random() < 0.4
 
     def effect(facts, account):
-        return account._replace(private=private)
+        return REFUSED if account.deleted else account._replace(private=private)
 
     body = {"private": private}
     return Write(cast.other, "PATCH /v1/me", cast.other, effect, body, reaches_far=True)

@@ -1,0 +1,41 @@
+"""The facts that workers change by themselves, with no request."""
+
+from tests.simulation.model import GONE, Community, Post, at_first, exists, role
+
+
+def cleaned_up(facts, subject, state):
+    """What they must have made of a fact by the time they are done."""
+    match subject:
+        case Post() if state:
+            homes = subject.author, subject.community, subject.parent and subject.root
+            return GONE if _is_any_deleted(facts, *homes) else state
+        case ("reaction" | "role" | "subscription" | "tie", one, other):
+            if _is_any_deleted(facts, one, other):
+                return at_first(subject)
+            if subject[0] == "tie":
+                return _admitted(facts, state[0], other), _admitted(facts, state[1], one)
+    return state
+
+
+def inherited(facts, subject, state):
+    """What they may do with a community whose owner is erased: pass it on, or delete it."""
+    match subject:
+        case ("role", _, community) if state in ("member", "moderator"):
+            return "owner" if lost_an_owner(facts, community) else state
+        case Community() if state and lost_an_owner(facts, subject):
+            return state._replace(deleted=True)
+    return state
+
+
+def lost_an_owner(facts, community):
+    deleted = (person for person in community.people if not exists(facts, person))
+    return any(role(facts, person, community) == "owner" for person in deleted)
+
+
+def _is_any_deleted(facts, *things):
+    return any(facts[thing] and facts[thing].deleted for thing in things if thing)
+
+
+def _admitted(facts, mine, other):
+    is_admitted = mine.requested and not facts[other].private
+    return mine._replace(requested=False, following=True) if is_admitted else mine

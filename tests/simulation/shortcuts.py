@@ -1,0 +1,27 @@
+"""Calls to DynamoDB and SQS go to the local cloud unsigned. Signing would take a third of a run."""
+
+import json
+from base64 import b64encode
+from types import SimpleNamespace
+
+from botocore.exceptions import ClientError
+
+from kithly import aws, direct
+
+
+def install(patch, cloud):
+    def send(service, operation, parameters):
+        body = json.dumps(parameters, default=lambda binary: b64encode(binary).decode())
+        request = SimpleNamespace(headers={"X-Amz-Target": operation}, body=body)
+        response = cloud.send(service, operation, request)
+        answer = json.loads(response.raw.read())
+        if response.status_code == 200:
+            return answer
+        answer["Error"] = {"Code": answer["__type"], "Message": answer["message"]}
+        answer["ResponseMetadata"] = {"HTTPStatusCode": response.status_code}
+        raise ClientError(answer, operation)
+
+    client = aws.client
+    sqs = SimpleNamespace(send_message_batch=lambda **batch: send("sqs", "SendMessageBatch", batch))
+    patch.setattr(aws, "client", lambda name, *more: sqs if name == "sqs" else client(name, *more))
+    patch.setattr(direct.Service, "call", lambda service, *call: send(service._name, *call))
