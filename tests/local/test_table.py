@@ -77,6 +77,28 @@ def test_it_answers_random_calls_as_moto_does(world):
         assert local == list(outcomes(client, calls))
 
 
+@pytest.mark.parametrize(("action", "member", "after"), [("ADD", "b", "ab"), ("DELETE", "a", "")])
+def test_a_set_changes_only_when_its_write_succeeds(world, action, member, after):
+    client, before = aws.client("dynamodb"), {**key("A", "a"), "names": {"SS": ["a"]}}
+    client.put_item(**TABLE, Item=before)
+    change = {
+        **TABLE,
+        "Key": key("A", "a"),
+        "UpdateExpression": f"{action} #0 :0",
+        "ExpressionAttributeNames": {"#0": "names"},
+        "ExpressionAttributeValues": {":0": {"SS": [member]}},
+    }
+    fails = {**TABLE, "Key": key("A", "b"), "ConditionExpression": "attribute_exists(pk)"}
+
+    with pytest.raises(ClientError):
+        client.transact_write_items(TransactItems=[{"Update": change}, {"ConditionCheck": fails}])
+    assert world.runtime.table.items() == [before]
+
+    client.update_item(**change)
+    expected = [key("A", "a") | ({"names": {"SS": list(after)}} if after else {})]
+    assert world.runtime.table.items() == list(world.runtime.journal.items()) == expected
+
+
 def puts(*names):
     return {"RequestItems": {"table": [{"PutRequest": {"Item": key("A", n)}} for n in names]}}
 

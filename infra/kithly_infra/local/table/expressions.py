@@ -6,6 +6,7 @@ Left to itself, moto copies the whole table for each transaction and walks it fo
 import json
 import re
 from collections.abc import Callable
+from copy import deepcopy
 from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any
@@ -44,12 +45,14 @@ def updated(request: Json, item: Wire | None) -> Wire:
     counting = _COUNTING.fullmatch(request["UpdateExpression"])
     if counting and all("N" in value for value in values.values()):
         return _counted(request, item or request["Key"], *counting.groups())
-    subject = _as_moto(item or request["Key"])
+    subject = _as_moto(deepcopy(item or request["Key"]))  # moto changes sets in place.
     tree = _parse_update(request["UpdateExpression"])
     actions = UpdateExpressionValidator(tree, names, values, subject, _schema()).validate()
     actions.normalize()
     UpdateExpressionExecutor(actions, subject, names).execute()
-    return subject.to_json()["Attributes"]
+    attributes = subject.to_json()["Attributes"].items()
+    # DynamoDB removes a set with its last member.
+    return {name: typed for name, typed in attributes if typed.get("SS") != []}
 
 
 def key_range(request: Json) -> tuple[str, str, str]:
