@@ -115,7 +115,8 @@ def test_the_rarer_changes_each_have_their_type(world, query, ada, ben, cleo):
     types = Counter(kind for (kind,) in query("SELECT type FROM events", since=date(2030, 1, 8)))
     once = """like.deleted downvote.created downvote.deleted post.edited post.removed
         post.reinstated post.deleted membership.changed friend_request.created
-        friend_request.deleted block.created user.suspended user.reinstated user.deleted"""
+        friend_request.deleted block.created block.deleted user.suspended user.reinstated
+        user.deleted"""
     assert types == {**dict.fromkeys(once.split(), 1), "friend.created": 2, "follow.created": 2}
     assert query("SELECT role, previous_role FROM events WHERE type LIKE '%changed'") == [
         ("banned", "member")
