@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
-from kithly import ids
 from kithly.posts.items import Post
-from kithly.ranks.items import Contribution
+from kithly.ranks.items import Contribution, Latest
 from kithly.ranks.messages import ContributionChanged, PublicPostChanged, VotesChanged
 from kithly.runtime.messages import Message
 from kithly.runtime.router import Change, route
@@ -24,7 +23,7 @@ def post_came_or_went(change: Change[Post]) -> Iterator[Message]:
     if not change.touches("author_id", "deleted"):
         return
     post = change.new if change.created else change.old
-    if post.visibility == "public" and not post.parent_id and not post.repost_of:
+    if Latest.keys_for(post):
         yield PublicPostChanged(post_id=post.id, community_id=post.community_id)
-    if not ids.profile_of(post.id):
-        yield ContributionChanged(author_id=post.author_id, name=Contribution.of(post).key_name)
+    for key in Contribution.keys_for(post):
+        yield ContributionChanged(author_id=key.owner, name=key.name)

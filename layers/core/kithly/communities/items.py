@@ -5,7 +5,7 @@ from typing import Literal, Self, cast, get_args
 from pynamodb.attributes import Attribute, JSONAttribute, UnicodeAttribute
 
 from kithly import ids
-from kithly.posts.items import Post
+from kithly.posts.items import ListedPost, Post
 from kithly.store import Item, Key
 from kithly.store.attributes import Integer, count, flag, string_set
 from kithly.store.edges import Counted, ReverseEdge, Tally, tally
@@ -128,11 +128,10 @@ class Member(ReverseEdge):
         return [tally(Community.key(self.key_owner), Community.members)] if is_counted else []
 
 
-class Submission(ReverseEdge):
+class Submission(ListedPost):
     """Lists a post in its community until it is deleted. A removed one is not counted."""
 
     PARTITION, KIND = "SUBMISSIONS", "SUBMISSION"
-    SOURCE = Post
 
     removed = flag()
 
@@ -140,18 +139,10 @@ class Submission(ReverseEdge):
     def key(cls, community_id: str, post_id: str) -> Key[Self]:
         return cls.at(community_id, post_id)
 
-    @property
-    def post_id(self) -> str:
-        return self.key_name
-
     @classmethod
     def keys_for(cls, fact: Post) -> list[Key[Self]]:
         is_root = fact.community_id and not fact.root_id
         return [cls.key(fact.community_id, fact.id)] if is_root else []
-
-    @classmethod
-    def fact_of(cls, key: Key[Self]) -> Key[Post]:
-        return Post.key(key.name)
 
     @classmethod
     def implied_by(cls, key: Key[Self], fact: Post) -> Self | None:
@@ -265,9 +256,6 @@ class QueuedReport(ReverseEdge):
     def implied_by(cls, key: Key[Self], fact: Report) -> Self | None:
         belongs = key == cls.key(key.owner, fact.status, fact.id)
         return key.new(user_id=fact.user_id, post_id=fact.post_id) if belongs else None
-
-    def tallies(self) -> list[Tally]:
-        return []
 
 
 class CommunityName(NameEntry):

@@ -5,10 +5,9 @@ from typing import Self
 from pynamodb.attributes import JSONAttribute, UnicodeAttribute
 
 from kithly.posts.entities import tag_id
-from kithly.posts.items import Post
+from kithly.posts.items import ListedPost, Post
 from kithly.store import Item, Key, shards
 from kithly.store.attributes import HexList
-from kithly.store.edges import ReverseEdge, Tally
 
 
 def listed_tags(post: Post) -> dict[str, str]:
@@ -18,34 +17,22 @@ def listed_tags(post: Post) -> dict[str, str]:
     return {tag_id(tag): tag for tag in post.hashtags}
 
 
-class Tagged(ReverseEdge):
+class Tagged(ListedPost):
     """One post in one tag's feed."""
 
     PARTITION, KIND = "TAGGED", "TAGGED"
-    SOURCE = Post
 
     @classmethod
     def key(cls, tag: str, post_id: str) -> Key[Self]:
         return cls.at(shards.owner(tag, post_id), post_id)
-
-    @property
-    def post_id(self) -> str:
-        return self.key_name
 
     @classmethod
     def keys_for(cls, fact: Post) -> list[Key[Self]]:
         return [cls.key(tag, fact.id) for tag in listed_tags(fact)]
 
     @classmethod
-    def fact_of(cls, key: Key[Self]) -> Key[Post]:
-        return Post.key(key.name)
-
-    @classmethod
     def implied_by(cls, key: Key[Self], fact: Post) -> Self | None:
         return key.new() if shards.list_name(key.owner) in listed_tags(fact) else None
-
-    def tallies(self) -> list[Tally]:
-        return []
 
 
 class TrendItem(Item):

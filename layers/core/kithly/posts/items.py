@@ -118,6 +118,20 @@ class Authored(ReverseEdge):
         return [tally(Profile.key(self.key_owner), Profile.posts)]
 
 
+class ListedPost(ReverseEdge):
+    """A post's place in a list, named by its id, so that the list is in order of time."""
+
+    SOURCE = Post
+
+    @property
+    def post_id(self) -> str:
+        return self.key_name
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Post]:
+        return Post.key(key.name)
+
+
 class Reaction(Item):
     """All that one user has done to one post. Absent where there is nothing."""
 

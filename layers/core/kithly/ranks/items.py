@@ -5,18 +5,17 @@ from typing import Literal, Self
 from pynamodb.attributes import UnicodeAttribute
 
 from kithly import ids
-from kithly.posts.items import Post
+from kithly.posts.items import ListedPost, Post
 from kithly.store import Key, shards
-from kithly.store.edges import ReverseEdge, Tally
+from kithly.store.edges import ReverseEdge
 
 Kind = Literal["community", "comments"]
 
 
-class Latest(ReverseEdge):
+class Latest(ListedPost):
     """A post that was public when it was made, in the list of the whole site."""
 
     PARTITION, KIND = "LATEST", "LATEST"
-    SOURCE = Post
     LIST = "site"
 
     @classmethod
@@ -29,15 +28,8 @@ class Latest(ReverseEdge):
         return [cls.key(fact.id)] if is_listed else []
 
     @classmethod
-    def fact_of(cls, key: Key[Self]) -> Key[Post]:
-        return Post.key(key.name)
-
-    @classmethod
     def implied_by(cls, key: Key[Self], fact: Post) -> Self | None:
         return None if fact.deleted else key.new()
-
-    def tallies(self) -> list[Tally]:
-        return []
 
 
 class Contribution(ReverseEdge):
@@ -73,6 +65,3 @@ class Contribution(ReverseEdge):
     @classmethod
     def implied_by(cls, key: Key[Self], fact: Post) -> Self | None:
         return None if fact.deleted or fact.author_id != key.owner else cls.of(fact)
-
-    def tallies(self) -> list[Tally]:
-        return []

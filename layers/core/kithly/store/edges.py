@@ -62,7 +62,8 @@ class ReverseEdge(Item):
         raise NotImplementedError
 
     def tallies(self) -> list[Tally]:
-        raise NotImplementedError
+        """An edge that only lists its fact has none."""
+        return []
 
 
 EdgeKey = Key[ReverseEdge]

@@ -4,17 +4,16 @@ from typing import Self
 
 from pynamodb.attributes import UnicodeAttribute
 
-from kithly.posts.items import Post
+from kithly.posts.items import ListedPost, Post
 from kithly.store import Key
 from kithly.store.attributes import flag
-from kithly.store.edges import ReverseEdge, Tally, tally
+from kithly.store.edges import Tally, tally
 
 
-class Reply(ReverseEdge):
+class Reply(ListedPost):
     """Lists a comment under its parent. A deleted comment keeps it while any reply hangs below."""
 
     PARTITION, KIND = "REPLIES", "REPLY"
-    SOURCE = Post
 
     root_id = UnicodeAttribute(null=True)
     """None where the parent is the root."""
@@ -27,17 +26,9 @@ class Reply(ReverseEdge):
     def key(cls, parent_id: str, comment_id: str) -> Key[Self]:
         return cls.at(parent_id, comment_id)
 
-    @property
-    def comment_id(self) -> str:
-        return self.key_name
-
     @classmethod
     def keys_for(cls, fact: Post) -> list[Key[Self]]:
         return [cls.key(fact.parent_id, fact.id)] if fact.parent_id else []
-
-    @classmethod
-    def fact_of(cls, key: Key[Self]) -> Key[Post]:
-        return Post.key(key.name)
 
     @classmethod
     def implied_by(cls, key: Key[Self], fact: Post) -> Self | None:

@@ -74,7 +74,7 @@ class Outline:
             newest = [run_of(rows), Run(self._own.get(parent_id, ()), "")]
             walk = Walk(position.order(self._order), position, newest, standings[index : index + 1])
             self.branches[parent_id] = Branch(walk, limit)
-            bare = {reply.comment_id for reply in rows.items if not reply.has_replies}
+            bare = {reply.post_id for reply in rows.items if not reply.has_replies}
             self.leaves |= bare.difference(self._own)
             level += walk.take(limit)[0]
         self.comment_ids += level

@@ -26,7 +26,7 @@ def settle(changes: Sequence[CommentChanged]) -> None:
 
 def clear_replies(parent_id: str, past: str | None) -> None:
     rows = store.query(Reply, parent_id, past=past, limit=_PAGE)
-    comments = store.get_many(Post.key(reply.comment_id) for reply in rows.items).values()
+    comments = store.get_many(Post.key(reply.post_id) for reply in rows.items).values()
     _delete(comments)
     further = [ClearReplies(parent_id=comment.id) for comment in comments if comment.branches]
     if rows.stopped_at:
