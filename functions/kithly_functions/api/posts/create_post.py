@@ -7,7 +7,6 @@ from kithly.posts import creating
 from kithly.posts.drafts import NewPost, Place
 from kithly.posts.items import Post, PostBody
 from kithly.posts.views import PostView
-from kithly.ranks import history
 from kithly.ranks.items import Contribution
 from kithly.threads import commenting
 
@@ -19,7 +18,7 @@ from kithly.threads import commenting
 )
 def handler(request: Request, body: NewPost) -> PostView:
     """Create a post, a community post or a comment"""
-    return creating.create_post(request, body, _place(body), [history.add_to_history])
+    return creating.create_post(request, body, _place(body))
 
 
 def _place(body: NewPost) -> Place:

@@ -1,12 +1,10 @@
-"""A post on its way to being stored. Communities, threads and media each take a part in it."""
+"""A post as it is asked for, and the place that it goes: a profile, a community or a thread."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Self
 
 from pydantic import Field, model_validator
 
-from kithly import store
 from kithly.http import problems
 from kithly.http.schema import Body
 from kithly.posts.content import Title
@@ -43,15 +41,5 @@ class NewPost(Body):
         return self
 
 
-@dataclass(frozen=True)
-class Draft:
-    post: Post
-    writes: list[store.Write[store.Item]] = field(default_factory=list)
-    """Committed with the post, all or nothing."""
-
-
-Place = Callable[[Scene, str, NewPost], Draft]
+Place = Callable[[Scene, str, NewPost], Post]
 """Checks that this author may post there, and starts the post: its id, author and position."""
-
-Addition = Callable[[Scene, Draft, NewPost], None]
-"""Checks one more part of the body, and puts it into the draft."""

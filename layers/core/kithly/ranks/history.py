@@ -8,19 +8,12 @@ from kithly.http.paging import Page
 from kithly.http.request import Viewer
 from kithly.parallel import together
 from kithly.posts import pages
-from kithly.posts.drafts import Draft, NewPost
 from kithly.posts.views import PostList
 from kithly.ranks.items import Contribution, Kind
 from kithly.scene import Scene
 
 _JUST_NOW = 10 * clock.MINUTE
 _JUST_MADE = 20
-
-
-def add_to_history(scene: Scene, draft: Draft, body: NewPost) -> None:
-    """Written with the post, so that it shows at once, and so that none is ever out of reach."""
-    if not ids.profile_of(draft.post.id):
-        draft.writes.append(store.put(Contribution.of(draft.post)))
 
 
 def contributions(viewer: Viewer, user_id: str, kind: Kind, page: Page) -> PostList:

@@ -4,14 +4,14 @@ from kithly import ids, visibility
 from kithly.accounts.lookup import visible_profile
 from kithly.http import problems
 from kithly.posts import pages, permissions
-from kithly.posts.drafts import Draft, NewPost
+from kithly.posts.drafts import NewPost
 from kithly.posts.items import Post
 from kithly.scene import Scene
 
 MAX_DEPTH = 100
 
 
-def in_thread(scene: Scene, author_id: str, body: NewPost) -> Draft:
+def in_thread(scene: Scene, author_id: str, body: NewPost) -> Post:
     parent_id = pages.required_id(body.parent_id or "")
     scene.load(access_to=[parent_id], users=[author_id])
     visible_profile(scene, author_id)
@@ -23,7 +23,7 @@ def in_thread(scene: Scene, author_id: str, body: NewPost) -> Draft:
     ancestor_ids = [*parent.ancestor_ids, parent_id]
     if len(ancestor_ids) > MAX_DEPTH:
         raise problems.invalid("parent_id", f"is already {MAX_DEPTH} comments deep", "too_deep")
-    comment = Post.key(ids.new_post_id(None)).new(
+    return Post.key(ids.new_post_id(None)).new(
         author_id=author_id,
         visibility=root.visibility,
         community_id=root.community_id,
@@ -32,4 +32,3 @@ def in_thread(scene: Scene, author_id: str, body: NewPost) -> Draft:
         between_ids=tuple(ancestor_ids[1:-1]),
         parent_id=parent_id,
     )
-    return Draft(comment)
