@@ -11,8 +11,7 @@ from kithly import store
 from kithly.analytics.items import DailyTotals
 from kithly.communities.items import Community, Kin, LogEntry, Member, QueuedReport, Submission
 from kithly.communities.messages import SweepCommunity
-from kithly.parallel import each
-from kithly.posts.deleting import deletion
+from kithly.posts.deleting import delete_all
 from kithly.posts.items import Post
 from kithly.runtime.messages import send
 from kithly.store import Item, Key
@@ -43,6 +42,5 @@ def delete_facts(keys: Iterable[Key[Any]]) -> None:
     """A reverse edge stands for the fact behind it. A post leaves its tombstone."""
     facts = {key.model.fact_of(key) if issubclass(key.model, ReverseEdge) else key for key in keys}
     post_keys: list[Any] = [key for key in facts if key.model is Post]
-    posts: Iterable[Post] = store.get_many(post_keys).values()
-    each(lambda post: store.commit(*deletion(post)), (post for post in posts if not post.deleted))
+    delete_all(store.get_many(post_keys).values())
     store.delete_many(facts.difference(post_keys))

@@ -1,8 +1,11 @@
 """Deleting a post: its content goes at once, and a tombstone stays for the workers."""
 
+from collections.abc import Iterable
+
 from kithly import clock, ids, store
 from kithly.http import problems
 from kithly.http.request import Request
+from kithly.parallel import each
 from kithly.posts import pages
 from kithly.posts.items import Post, PostBody
 from kithly.scene import Scene
@@ -21,6 +24,10 @@ def delete_post(request: Request, post_id: str) -> None:
         raise problems.forbidden("not_the_author", "Only its author can delete a post.")
     if not post.deleted:
         store.commit(*deletion(post))
+
+
+def delete_all(posts: Iterable[Post]) -> None:
+    each(lambda post: store.commit(*deletion(post)), (post for post in posts if not post.deleted))
 
 
 def deletion(post: Post) -> list[Write[Item]]:

@@ -1,10 +1,9 @@
 """Lists and counts comments, and deletes those whose root has gone: nobody can see them again."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from kithly import store
-from kithly.parallel import each
-from kithly.posts.deleting import deletion
+from kithly.posts.deleting import delete_all
 from kithly.posts.items import Post
 from kithly.runtime.messages import send
 from kithly.store import edges
@@ -21,19 +20,14 @@ def settle(changes: Sequence[CommentChanged]) -> None:
     # Only a tombstone proves a deletion: a root that is absent may be about to be restored.
     deleted = {root.id for root in roots if root.deleted}
     orphans = (Post.key(change.comment_id) for change in changes if change.root_id in deleted)
-    _delete(store.get_many(orphans).values())
+    delete_all(store.get_many(orphans).values())
 
 
 def clear_replies(parent_id: str, past: str | None) -> None:
     rows = store.query(Reply, parent_id, past=past, limit=_PAGE)
     comments = store.get_many(Post.key(reply.post_id) for reply in rows.items).values()
-    _delete(comments)
+    delete_all(comments)
     further = [ClearReplies(parent_id=comment.id) for comment in comments if comment.branches]
     if rows.stopped_at:
         further.append(ClearReplies(parent_id=parent_id, past=rows.stopped_at))
     send(further)
-
-
-def _delete(comments: Iterable[Post]) -> None:
-    live = (comment for comment in comments if not comment.deleted)
-    each(lambda comment: store.commit(*deletion(comment)), live)
