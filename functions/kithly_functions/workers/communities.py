@@ -4,16 +4,9 @@ from kithly.analytics import counting
 from kithly.analytics.items import DailyTotals, Receipt
 from kithly.analytics.messages import CountActivity
 from kithly.communities import directory, kinship, messages, sweeping
-from kithly.communities.items import (
-    Community,
-    CommunityName,
-    Member,
-    Membership,
-    QueuedReport,
-    Report,
-    Submission,
-)
+from kithly.communities.items import Community, CommunityName, Member, Membership, Submission
 from kithly.posts.items import Post, PostBody
+from kithly.reports.items import QueuedReport, Report
 from kithly.runtime.messages import send
 from kithly.runtime.worker import Worker, job
 from kithly.store import boards, edges

@@ -1,8 +1,9 @@
-from kithly.communities import reports
-from kithly.communities.items import Report, ReportStatus
 from kithly.http.endpoint import endpoint
 from kithly.http.request import Request
 from kithly.http.schema import Body
+from kithly.reports import queues
+from kithly.reports.items import Report, ReportStatus
+from kithly.reports.views import ReportView
 
 
 class Verdict(Body):
@@ -10,9 +11,9 @@ class Verdict(Body):
 
 
 @endpoint("PATCH /v1/reports/{id}", refuses=[403], writes=[Report])
-def handler(request: Request, id: str, body: Verdict) -> reports.ReportView:
+def handler(request: Request, id: str, body: Verdict) -> ReportView:
     """Resolve a report
 
     This only files it: removing, banning and suspending are calls of their own.
     """
-    return reports.resolve(request.viewer, id, body.status)
+    return queues.resolve(request.viewer, id, body.status)

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from kithly.communities.items import Community, CommunityName, Member, Membership, Report
+from kithly.communities.items import Community, CommunityName, Member, Membership
 from kithly.communities.messages import (
     CommunityNamed,
     CommunityResized,
@@ -10,6 +10,7 @@ from kithly.communities.messages import (
     SweepCommunity,
 )
 from kithly.posts.items import Post
+from kithly.reports.items import Report
 from kithly.runtime.messages import Message
 from kithly.runtime.router import Change, route
 

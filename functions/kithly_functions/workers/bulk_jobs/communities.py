@@ -1,8 +1,9 @@
 from kithly.analytics.items import DailyTotals
 from kithly.communities import kinship, sweeping
-from kithly.communities.items import Kin, LogEntry, Membership, Report
+from kithly.communities.items import Kin, LogEntry, Membership
 from kithly.communities.messages import FindKin, SweepCommunity
 from kithly.posts.items import Post, PostBody
+from kithly.reports.items import Report
 from kithly.runtime.worker import job
 
 

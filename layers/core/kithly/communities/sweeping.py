@@ -9,10 +9,11 @@ from typing import Any
 
 from kithly import store
 from kithly.analytics.items import DailyTotals
-from kithly.communities.items import Community, Kin, LogEntry, Member, QueuedReport, Submission
+from kithly.communities.items import Community, Kin, LogEntry, Member, Submission
 from kithly.communities.messages import SweepCommunity
 from kithly.posts.deleting import delete_all
 from kithly.posts.items import Post
+from kithly.reports.items import QueuedReport
 from kithly.runtime.messages import send
 from kithly.store import Item, Key
 from kithly.store.edges import EdgeKey, ReverseEdge

@@ -10,7 +10,7 @@ from typing import Any
 
 from kithly import clock, store
 from kithly.accounts.items import Profile, Session
-from kithly.communities.items import Membership, Report
+from kithly.communities.items import Membership
 from kithly.communities.sweeping import delete_facts
 from kithly.erasure import succession
 from kithly.erasure.items import Erasure
@@ -33,6 +33,7 @@ from kithly.parallel import each
 from kithly.posts import undoing
 from kithly.posts.items import Post, Reaction
 from kithly.ranks.items import Contribution
+from kithly.reports.items import Report
 from kithly.runtime.messages import send
 from kithly.store import Item
 

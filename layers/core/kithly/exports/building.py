@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from kithly import bucket, store
 from kithly.accounts.items import Profile
-from kithly.communities.items import Membership, Report
+from kithly.communities.items import Membership
 from kithly.exports import records
 from kithly.exports.archive import Archive
 from kithly.exports.items import Export, file_key
@@ -18,6 +18,7 @@ from kithly.media.items import Media, served_key
 from kithly.notifications.items import Notification, Subscription
 from kithly.posts.items import Post, Reaction
 from kithly.ranks.items import Contribution
+from kithly.reports.items import Report
 from kithly.scene import Scene
 from kithly.store import Item
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from kithly import clock, ids, store, visibility
 from kithly.accounts.items import Profile
-from kithly.communities.items import Membership, Report
+from kithly.communities.items import Membership
 from kithly.graph.items import Asked, Follower, Pair
 from kithly.media.items import Media, id_of
 from kithly.notifications import views as inbox
@@ -16,6 +16,7 @@ from kithly.notifications.items import Notification, Subscription
 from kithly.posts import views as shown
 from kithly.posts.items import Post, PostBody, Reaction
 from kithly.ranks.items import Contribution
+from kithly.reports.items import Report
 from kithly.scene import Scene
 
 Record = dict[str, Any]

@@ -1,0 +1,1 @@
+"""Reports of posts and users, and the queues where they wait for moderators."""

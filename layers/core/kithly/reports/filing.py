@@ -1,0 +1,63 @@
+"""Reporting a post or a user."""
+
+from typing import Annotated, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from kithly import ids, store, text
+from kithly.accounts import lookup as users
+from kithly.http import problems
+from kithly.http.idempotency import Creation, create_once
+from kithly.http.request import Request
+from kithly.http.schema import Body
+from kithly.posts import pages
+from kithly.reports.items import Report
+from kithly.reports.views import ReportView, show
+from kithly.scene import Scene
+
+
+class NewReport(Body):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"user_id": "@ada", "reason": "Spam"}]}
+    )
+
+    post_id: str | None = None
+    user_id: users.UserRef | None = None
+    reason: Annotated[str, text.paragraphs(500)] = Field(
+        description="Up to 500 characters.", examples=["Spam"]
+    )
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if (self.post_id is None) == (self.user_id is None):
+            raise problems.invalid("post_id", "or user_id is needed, but not both")
+        if text.is_blank(self.reason):
+            raise problems.invalid("reason", "must contain a visible character")
+        return self
+
+
+def create_report(request: Request, body: NewReport) -> ReportView:
+    scene = Scene(request.viewer, fresh=True)
+    key = Report.key(create_once(request, body, lambda: _plan(scene, request.user_id, body)))
+    if report := scene.load(also=[key]).get(key):
+        return show(scene, [report])[0]
+    raise problems.not_found("report")
+
+
+def _plan(scene: Scene, reporter_id: str, body: NewReport) -> Creation:
+    report = Report.key(ids.new_timed_id() + reporter_id).new(reason=body.reason)
+    if body.post_id is not None:
+        if ids.is_post_id(body.post_id):
+            scene.load(posts=[body.post_id], users=[reporter_id])
+        post = pages.visible_post(scene.without_blocks(), body.post_id)
+        report.post_id, report.community_id = post.id, post.community_id
+        report.user_id = post.author_id
+    else:
+        report.user_id = users.required_id(body.user_id or "")
+        scene.load(users=[report.user_id, reporter_id])
+        users.visible_profile(scene.without_blocks(), report.user_id)
+    if report.user_id == reporter_id:
+        field = "post_id" if report.post_id else "user_id"
+        raise problems.invalid(field, "must be someone else's", "oneself")
+    scene.add([report])
+    return Creation(report.id, [store.put(report, store.absent())])

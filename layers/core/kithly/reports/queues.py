@@ -1,0 +1,50 @@
+"""The queues where reports wait, and moderators' verdicts."""
+
+from kithly import ids, store
+from kithly.communities import lookup
+from kithly.http import problems
+from kithly.http.paging import Page
+from kithly.http.request import Viewer
+from kithly.parallel import together
+from kithly.reports.items import QueuedReport, Report, ReportStatus
+from kithly.reports.views import ReportList, ReportView, show
+from kithly.scene import Scene
+
+
+def read_queue(viewer: Viewer, name: str | None, status: ReportStatus, page: Page) -> ReportList:
+    """A community's queue, or with no name, every report on the site."""
+    scene, community_id = Scene(viewer), None if name is None else lookup.required_id(name)
+    queue = community_id or QueuedReport.SITE
+    _, _, (queued, cursor) = together(
+        scene.load_pairs_if_few,
+        lambda: _require_moderator(scene, community_id),
+        lambda: page.read(QueuedReport, queue, prefix=f"{status}#", descending=True),
+    )
+    keys = [Report.key(each.report_id) for each in queued]
+    scene.load(
+        users=[*(key.owner for key in keys), *(each.user_id for each in queued)],
+        posts=[each.post_id for each in queued if each.post_id],
+        also=keys,
+    )
+    reports = [report for report in map(scene.get, keys) if report and report.status == status]
+    return ReportList(items=show(scene, reports), next_cursor=cursor)
+
+
+def resolve(viewer: Viewer, report_id: str, status: ReportStatus) -> ReportView:
+    scene = Scene(viewer, fresh=True)
+    report = store.get(Report.key(report_id)) if ids.is_post_id(report_id) else None
+    if report is None:
+        raise problems.not_found("report")
+    _require_moderator(scene, report.community_id)
+    if not store.try_commit(
+        store.update(report.own_key, Report.status.set(status), when=store.present())
+    ):
+        raise problems.not_found("report")
+    report.status = status
+    return show(scene, [report])[0]
+
+
+def _require_moderator(scene: Scene, community_id: str | None) -> None:
+    if community_id:
+        lookup.existing(scene, community_id)
+    lookup.require_moderator(scene, community_id)
