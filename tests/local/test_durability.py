@@ -5,6 +5,8 @@ import pytest
 
 from kithly_infra.local.journal import NewerFormat
 from kithly_infra.local.runtime import Runtime
+from tests.erasure.lives import assert_erased, finish
+from tests.harness.world import PASSWORD
 
 
 def test_items_tokens_and_queued_work_outlive_the_process(world, tmp_path):
@@ -19,6 +21,18 @@ def test_items_tokens_and_queued_work_outlive_the_process(world, tmp_path):
 
     assert ada.feed() == [post_id]
     assert (ben.counts()["followers"], ben.counts()["posts"]) == (1, 1)
+
+
+def test_an_erasure_ends_though_the_process_restarts_before_its_last_pass(world, tmp_path):
+    world.runtime = Runtime(tmp_path)
+    ada = world.sign_up("ada")
+    ada.delete("/v1/me", password=PASSWORD)
+    world.settle()
+
+    world.runtime = Runtime(tmp_path)
+    finish(world)
+
+    assert_erased(world, ada)
 
 
 def test_each_folder_has_a_signing_secret_of_its_own(world, ada):

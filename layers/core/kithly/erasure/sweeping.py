@@ -81,8 +81,12 @@ def begin(user_id: str) -> None:
 
 
 def resume(user_id: str) -> None:
-    erasure = store.get(Erasure.key(user_id))
-    if erasure and (erasure.last_pass_at or 0) <= clock.now() + _CLOCK_SKEW:
+    if (erasure := store.get(Erasure.key(user_id))) is None:
+        return
+    if (early_by := (erasure.last_pass_at or 0) - clock.now()) > _CLOCK_SKEW:
+        # This may be the only message left, so it waits again.
+        send([ContinueErasure(user_id=user_id)], delay_seconds=early_by // clock.SECOND)
+    else:
         _advance(erasure)
 
 
@@ -96,7 +100,6 @@ def _advance(erasure: Erasure) -> None:
         send(go_on)
     elif erasure.last_pass_at is None:
         waiting = erasure.own_key.new(last_pass_at=clock.now() + LAST_PASS_AFTER)
-        # Sent first: once the pause is stored, a retry of this message does nothing.
         send(go_on, delay_seconds=LAST_PASS_AFTER // clock.SECOND)
         store.try_commit(store.put(waiting, as_read))
     else:
