@@ -72,7 +72,7 @@ class HeldFolder:
     def _lists(self, pairs: Sequence[Pair]) -> Iterator[Item]:
         ties = {(pair.actor_id, pair.other_id): pair for pair in pairs}
         profiles = self.get_many(map(Profile.key, {user_id for tie in ties for user_id in tie}))
-        active = {each.id for each in profiles.values() if neighbours.is_active(each)}
+        active = {each.id for each in profiles.values() if each.active}
         for via in get_args(Via):
             standing = {tie for tie in ties if active.issuperset(tie) and ties[tie].connects(via)}
             lists = neighbours.lists_holding(via, standing)

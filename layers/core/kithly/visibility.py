@@ -7,7 +7,7 @@ from kithly.scene import Scene
 
 def is_active(scene: Scene, user_id: str) -> bool:
     profile = scene.profile(user_id)
-    return profile is not None and not profile.deleted and not profile.suspended
+    return profile is not None and profile.active
 
 
 def can_see_user(scene: Scene, user_id: str) -> bool:

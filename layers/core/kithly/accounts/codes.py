@@ -86,4 +86,4 @@ def wrong() -> problems.Problem:
 
 def _active_profile(user_id: str) -> Profile | None:
     profile = store.get(Profile.key(user_id))
-    return profile if profile and not profile.deleted and not profile.suspended else None
+    return profile if profile and profile.active else None

@@ -40,6 +40,11 @@ class Profile(Counted):
     def id(self) -> str:
         return self.key_owner
 
+    @property
+    def active(self) -> bool:
+        """False too for the blank profile that stands for a stream's missing image."""
+        return bool(self.username) and not self.deleted and not self.suspended
+
 
 class Admins(Item):
     """The admins who are not suspended, in one item so that a condition can keep the last."""

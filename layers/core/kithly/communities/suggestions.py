@@ -89,7 +89,7 @@ def _of_connections(user_ids: list[str]) -> dict[str, float]:
         lambda: cache.get_recent(map(Profile.key, user_ids)).values(),
         lambda: each(kinship.memberships_of, user_ids),
     )
-    active = {profile.id for profile in profiles if not profile.deleted and not profile.suspended}
+    active = {profile.id for profile in profiles if profile.active}
     joined = (ids for user_id, ids in zip(user_ids, theirs, strict=True) if user_id in active)
     members = Counter(community_id for ids in joined for community_id in ids)
     return {community_id: count * _CONNECTION_WEIGHT for community_id, count in members.items()}

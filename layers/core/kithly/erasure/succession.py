@@ -4,7 +4,6 @@ from kithly import store
 from kithly.accounts.items import Profile
 from kithly.communities import editing, log, memberships
 from kithly.communities.items import MEMBERS, Community, Member, Membership, Submission
-from kithly.graph.neighbours import is_active
 from kithly.http.request import Viewer
 from kithly.store import races
 
@@ -41,7 +40,7 @@ def leave(membership: Membership, *, insist: bool) -> None:
 def _heir(community_id: str) -> Membership | None:
     """Of the highest rank, and within it of the longest standing."""
     listed = {*_roll(community_id, "moderator"), *_roll(community_id, "member")}
-    active = filter(is_active, store.get_many(map(Profile.key, listed)).values())
+    active = (each for each in store.get_many(map(Profile.key, listed)).values() if each.active)
     found = store.get_many(Membership.key(profile.id, community_id) for profile in active).values()
     return min(
         (membership for membership in found if membership.role in MEMBERS),

@@ -93,17 +93,13 @@ def review_ties(change: StandingChanged) -> None:
     send([StandingChanged(user_id=user_id, followers=not pairs.stopped_at, past=pairs.stopped_at)])
 
 
-def is_active(profile: Profile) -> bool:
-    return bool(profile.username) and not profile.deleted and not profile.suspended
-
-
 def _facts(ties: set[Tie]) -> list[Key[store.Item]]:
     people = {user_id for tie in ties for user_id in tie}
     return [*(Pair.key(*tie) for tie in ties), *map(Profile.key, people)]
 
 
 def _standing(via: Via, ties: set[Tie], found: Mapping[Any, Any]) -> set[Tie]:
-    active = {key.owner for key, item in found.items() if key.model is Profile and is_active(item)}
+    active = {key.owner for key, item in found.items() if key.model is Profile and item.active}
     return {
         tie
         for tie in ties

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from kithly import store
 from kithly.accounts.items import Profile
-from kithly.graph.neighbours import is_active
 from kithly.store import boards
 
 _BY_FOLLOWERS = boards.Order("followers", lambda _id, followers, _: followers)
@@ -14,7 +13,7 @@ _SIGNIFICANT_BITS = 4
 
 def score(profile: Profile) -> int:
     """Followers, rounded down by up to an eighth, so that few follows cost a write here."""
-    if profile.private or not is_active(profile):
+    if profile.private or not profile.active:
         return 0
     dropped = max(profile.followers.bit_length() - _SIGNIFICANT_BITS, 0)
     return profile.followers >> dropped << dropped

@@ -31,7 +31,7 @@ def _inspect(page: Sequence[Item]) -> Iterator[Difference[_Wrong]]:
     tied = each(_tied, (held.own_key for held in lists))
     people = {held.key_owner for held in lists}.union(*tied)
     profiles = store.get_many(map(Profile.key, people)).values()
-    active = {profile.id for profile in profiles if neighbours.is_active(profile)}
+    active = {profile.id for profile in profiles if profile.active}
     for held, others in zip(lists, tied, strict=True):
         expected = others & active if held.key_owner in active else set()
         if wrong := expected.symmetric_difference(held.unpack()):
