@@ -16,17 +16,17 @@ T = TypeVar("T", bound=Item)
 
 _TIES: Mapping[str, Callable[[Pair], bool]] = {
     "follow": lambda pair: pair.following,
-    "follow_request": lambda pair: pair.requested_at is not None,
+    "follow_request": lambda pair: pair.requested,
     "friend": lambda pair: pair.friend,
-    "friend_request": lambda pair: pair.friend_requested_at is not None,
+    "friend_request": lambda pair: pair.friend_requested,
     "block": lambda pair: pair.blocking,
     "mute": lambda pair: pair.muting,
 }
 _REACTIONS: Mapping[str, Callable[[Reaction], bool]] = {
-    "like": lambda reaction: reaction.vote == 1,
-    "downvote": lambda reaction: reaction.vote == -1,
-    "repost": lambda reaction: reaction.repost_id is not None,
-    "bookmark": lambda reaction: reaction.bookmarked_at is not None,
+    "like": lambda reaction: reaction.liked,
+    "downvote": lambda reaction: reaction.downvoted,
+    "repost": lambda reaction: reaction.reposted,
+    "bookmark": lambda reaction: reaction.bookmarked,
 }
 
 

@@ -24,7 +24,7 @@ def approve(request: Request, user_id: str) -> views.Relationship:
     def rule(mine: Pair, theirs: Pair) -> None:
         pairs.refuse_blocked(mine)
         if not theirs.following:
-            if theirs.requested_at is None:
+            if not theirs.requested:
                 raise problems.not_found("follow request")
             follows.require_room_to_follow(asker)
             pairs.begin_follow(theirs)
@@ -58,7 +58,7 @@ def admit_if_public(requests: Iterable[FollowRequest]) -> None:
 
 def _admit(asked: Profile, requests: Sequence[FollowRequest]) -> None:
     def rule(_: Pair, theirs: Pair) -> None:
-        if theirs.requested_at is not None:
+        if theirs.requested:
             pairs.begin_follow(theirs)
 
     is_public = store.check(asked.own_key, store.unset(Profile.private))

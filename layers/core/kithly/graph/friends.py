@@ -19,14 +19,14 @@ def ask_or_accept(request: Request, user_id: str) -> views.Relationship:
 
     def rule(mine: Pair, theirs: Pair) -> None:
         pairs.refuse_blocked(mine)
-        if mine.friend or mine.friend_requested_at is not None:
+        if mine.friend or mine.friend_requested:
             return
         _require_room(me, mine)
-        if theirs.friend_requested_at is None:
-            mine.friend_requested_at = clock.now()
-        else:
+        if theirs.friend_requested:
             _require_room(other, theirs)
             pairs.begin_friendship(mine, theirs)
+        else:
+            mine.friend_requested_at = clock.now()
 
     return views.relationship(*pairs.change(me.id, user_id, rule))
 

@@ -55,6 +55,14 @@ class Pair(Item):
         return self.following_since is not None
 
     @property
+    def requested(self) -> bool:
+        return self.requested_at is not None
+
+    @property
+    def friend_requested(self) -> bool:
+        return self.friend_requested_at is not None
+
+    @property
     def blocked(self) -> bool:
         return self.blocking or self.blocked_by
 

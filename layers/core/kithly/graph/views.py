@@ -52,12 +52,12 @@ class UserBatch(Listing[RelatedAccount | RelatedUser]):
 def relationship(mine: Pair, theirs: Pair) -> Relationship:
     return Relationship(
         following=mine.following,
-        requested=mine.requested_at is not None,
+        requested=mine.requested,
         followed_by=theirs.following,
-        requested_by=theirs.requested_at is not None,
+        requested_by=theirs.requested,
         friend=mine.friend,
-        friend_requested=mine.friend_requested_at is not None,
-        friend_requested_by=theirs.friend_requested_at is not None,
+        friend_requested=mine.friend_requested,
+        friend_requested_by=theirs.friend_requested,
         blocking=mine.blocking,
         muting=mine.muting,
     )

@@ -37,7 +37,7 @@ def _is_news(kind: Kind, change: Change[Pair]) -> bool:
         return False
     if kind == "follow":
         # The followed user approved this one, or it came with a friendship.
-        return change.old.requested_at is None and not change.new.by_friendship
+        return not change.old.requested and not change.new.by_friendship
     if kind == "friend_accept":
-        return change.old.friend_requested_at is None  # The side that did not ask.
+        return not change.old.friend_requested  # The side that did not ask.
     return True

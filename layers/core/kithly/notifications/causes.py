@@ -12,13 +12,13 @@ from kithly.store import Item, Key
 
 BY_PAIR: Mapping[Kind, Callable[[Pair], bool]] = {
     "follow": lambda pair: pair.following,
-    "follow_request": lambda pair: pair.requested_at is not None,
-    "friend_request": lambda pair: pair.friend_requested_at is not None,
+    "follow_request": lambda pair: pair.requested,
+    "friend_request": lambda pair: pair.friend_requested,
     "friend_accept": lambda pair: pair.friend,
 }
 BY_REACTION: Mapping[Kind, Callable[[Reaction], bool]] = {
-    "like": lambda reaction: reaction.vote == 1,
-    "repost": lambda reaction: reaction.repost_id is not None,
+    "like": lambda reaction: reaction.liked,
+    "repost": lambda reaction: reaction.reposted,
 }
 _UNDOABLE: Mapping[Kind, Callable[[Any], bool]] = {**BY_PAIR, **BY_REACTION}
 

@@ -154,6 +154,22 @@ class Reaction(Item):
     def post_id(self) -> str:
         return self.key_name
 
+    @property
+    def liked(self) -> bool:
+        return self.vote == LIKE
+
+    @property
+    def downvoted(self) -> bool:
+        return self.vote == DOWNVOTE
+
+    @property
+    def reposted(self) -> bool:
+        return self.repost_id is not None
+
+    @property
+    def bookmarked(self) -> bool:
+        return self.bookmarked_at is not None
+
 
 class Reactor(ReverseEdge):
     """One user's reaction, as counted. A bookmark counts nothing, but must go with its post."""
@@ -182,7 +198,7 @@ class Reactor(ReverseEdge):
 
     @classmethod
     def implied_by(cls, key: Key[Self], fact: Reaction) -> Self:
-        return key.new(vote=fact.vote, reposted=fact.repost_id is not None)
+        return key.new(vote=fact.vote, reposted=fact.reposted)
 
     def tallies(self) -> list[Tally]:
         counts = [

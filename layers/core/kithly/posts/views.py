@@ -10,7 +10,7 @@ from kithly.accounts.views import Card, card
 from kithly.http.paging import Listing
 from kithly.http.schema import View
 from kithly.media.views import MediaView, attached
-from kithly.posts.items import DOWNVOTE, LIKE, Post, PostBody, Reaction, Visibility
+from kithly.posts.items import Post, PostBody, Reaction, Visibility
 from kithly.scene import Scene
 
 
@@ -97,10 +97,10 @@ def placeholder(post: Post) -> PostView:
 
 def reactions(reaction: Reaction) -> Reactions:
     return Reactions(
-        liked=reaction.vote == LIKE,
-        downvoted=reaction.vote == DOWNVOTE,
-        reposted=reaction.repost_id is not None,
-        bookmarked=reaction.bookmarked_at is not None,
+        liked=reaction.liked,
+        downvoted=reaction.downvoted,
+        reposted=reaction.reposted,
+        bookmarked=reaction.bookmarked,
     )
 
 
