@@ -63,7 +63,7 @@ def rotate(claims: Claims) -> Claims:
         if session.rotation == rotated.rotation and now - session.rotated_at <= _RETRY_WINDOW:
             return rotated
         end(claims)
-    raise problems.unauthorized("session_ended", "This session has ended. Sign in again.")
+    raise problems.session_ended()
 
 
 def sign_out(claims: Claims, standing: Gate) -> None:

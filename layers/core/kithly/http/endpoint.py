@@ -125,7 +125,7 @@ class Endpoint(Function):
         if "authorization" in request.headers:
             callers.identify(request)
         elif auth is not Auth.OPTIONAL or not settings().allows_public_reads:
-            raise problems.unauthorized("not_signed_in", "Sign in to do this.")
+            raise problems.not_signed_in()
 
 
 def endpoint(

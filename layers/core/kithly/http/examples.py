@@ -28,7 +28,7 @@ BY_FIELD: dict[str, Any] = {
 PROBLEMS = {
     401: (
         "The token is missing, wrong, expired or ended.",
-        problems.unauthorized("not_signed_in", "Sign in to do this."),
+        problems.not_signed_in(),
     ),
     403: (
         "The caller may not do this.",

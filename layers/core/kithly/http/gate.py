@@ -53,7 +53,7 @@ class Passage:
 
     def enforce(self, claims: Claims | None) -> None:
         if claims and has_ended(self.gate, claims):
-            raise problems.unauthorized("session_ended", "This session has ended. Sign in again.")
+            raise problems.session_ended()
         if self.used > self.limit.per_minute:
             detail = f"Over the limit of {self.limit.per_minute} a minute."
             headers = {"Retry-After": str(self.seconds_left)}

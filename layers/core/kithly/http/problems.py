@@ -51,6 +51,14 @@ def unauthorized(code: str, detail: str) -> Problem:
     return Problem(401, code, detail, headers={"WWW-Authenticate": "Bearer"})
 
 
+def not_signed_in() -> Problem:
+    return unauthorized("not_signed_in", "Sign in to do this.")
+
+
+def session_ended() -> Problem:
+    return unauthorized("session_ended", "This session has ended. Sign in again.")
+
+
 def forbidden(code: str, detail: str) -> Problem:
     return Problem(403, code, detail)
 

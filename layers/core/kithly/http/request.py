@@ -47,7 +47,7 @@ class Request:
             detail = "The service key is not a user. Get a token from POST /v1/users/{user}/tokens."
             raise problems.forbidden("user_required", detail)
         if self.claims is None:
-            raise problems.unauthorized("not_signed_in", "Sign in to do this.")
+            raise problems.not_signed_in()
         return self.claims
 
     @property
