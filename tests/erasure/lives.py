@@ -37,7 +37,6 @@ class Life:
     """`leaver` has done everything, and had everything done to them. The workers are behind."""
 
     def __init__(self, world):
-        world.configure(email_from="hello@example.com")
         self.world, email = world, f"{MARKER}@example.com"
         self.leaver = leaver = world.sign_up("leaver", email=email, display_name=f"Al {MARKER}")
         names = "friend fan idol muter blocker blocked asker suitor closed"

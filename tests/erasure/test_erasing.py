@@ -3,15 +3,17 @@ from random import Random
 
 import pytest
 
-from kithly import bucket, store
 from kithly.erasure import sweeping
 from kithly.erasure.messages import EraseAccount
 from kithly.runtime.messages import BULK, send
-from kithly.store.model import model_of
+from kithly_infra.cli.target import Target
 from kithly_infra.local.backlog import STREAM
+from kithly_infra.upkeep import runs
 from tests.erasure.lives import MARKER, Life, assert_erased, finish
 from tests.harness import faults, media
+from tests.harness.client import Client
 from tests.harness.world import PASSWORD
+from tests.upkeep import damage
 
 NOTHING = {"followers": 0, "following": 0, "friends": 0, "posts": 0}
 
@@ -37,11 +39,8 @@ def assert_all_is_well(life):
     assert not life.socket.is_open
 
 
-def replay(world, facts):
-    """As into an empty table: facts alone, each announced on the stream as new."""
-    for queue in world.runtime.pump.consumers:
-        world.runtime.backlog.remove(world.runtime.backlog.due(queue))
-    store.put_many(facts)
+def operator(world):
+    return Target(world.runtime.pump.drain, world.runtime)
 
 
 def test_nothing_is_left_and_other_peoples_counts_are_right(world):
@@ -52,6 +51,7 @@ def test_nothing_is_left_and_other_peoples_counts_are_right(world):
     finish(world)
 
     assert_all_is_well(life)
+    assert not runs.verify(operator(world)).differences
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -132,8 +132,8 @@ def test_the_sweep_resumes_after_a_crash_at_any_write(world):
     ],
 )
 def test_a_request_in_flight_leaves_nothing(world, ben, method, path, body, write):
-    eve = world.sign_up("eve")
-    world.configure(email_from="hello@example.com")
+    eve = Client(world, world.sign_up("eve").id)
+    world.wait(2 * 3600)  # The code from signing up would stop a new one in flight.
 
     def erase():
         eve.delete("/v1/me", password=PASSWORD)
@@ -151,19 +151,20 @@ def test_a_request_in_flight_leaves_nothing(world, ben, method, path, body, writ
 
 
 @pytest.mark.parametrize("batches", [0, 40, None])
-def test_replaying_the_facts_finishes_the_erasure_and_revives_nothing(world, batches):
+def test_a_rebuild_finishes_the_erasure_and_revives_nothing(world, batches):
     life = Life(world)
     world.settle()
     life.delete()
     faults.work_unreliably(world, Random(1), batches)
-    items = [model_of(wire).from_wire(wire) for wire in world.runtime.table.items()]
-    store.delete_many(item.own_key for item in items)
-    bucket.delete(file.key for file in bucket.files(bucket.EXPORTS))
+    for queue in world.runtime.pump.consumers:
+        world.runtime.backlog.remove(world.runtime.backlog.due(queue))
+    damage.delete_all_that_is_derived(world)
 
-    replay(world, (item for item in items if item.FACT))
-    finish(world, lambda: faults.work_unreliably(world, Random(2)))
+    runs.rebuild(operator(world))
+    finish(world)
 
     assert_erased(world, life.leaver)
+    assert life.fan.counts() == NOTHING
 
 
 def test_the_same_bytes_stay_for_whoever_else_uploaded_them(world, ada, ben):

@@ -1,4 +1,4 @@
-from kithly.bucket import SERVED, UPLOADS
+from kithly.bucket import EXPORTS, SERVED, UPLOADS
 from kithly.communities.items import Community, CommunityClaim, LogEntry
 from kithly.erasure import sweeping
 from kithly.erasure.items import Erasure
@@ -17,7 +17,7 @@ _WRITES: list[type[Item]] = [
     CommunityClaim,
     LogEntry,
 ]
-_FILES = [*read_files(UPLOADS, SERVED), delete_files(UPLOADS, SERVED)]
+_FILES = [*read_files(UPLOADS, SERVED, EXPORTS), delete_files(UPLOADS, SERVED, EXPORTS)]
 
 
 @job(EraseAccount, writes=_WRITES, sends=[ContinueErasure], also=_FILES)

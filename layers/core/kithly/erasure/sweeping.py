@@ -6,16 +6,17 @@ by its reverse edge, which may lag for any time: see `stragglers`.
 """
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
-from kithly import clock, store
+from kithly import bucket, clock, store
 from kithly.accounts.items import Profile, Session
 from kithly.communities.items import Membership
 from kithly.communities.sweeping import delete_facts
 from kithly.erasure import succession
 from kithly.erasure.items import Erasure
 from kithly.erasure.messages import ContinueErasure
-from kithly.exports.items import Export
+from kithly.exports.items import Export, folder_of
 from kithly.feeds.items import Delivery, FeedState, Outbox, Timeline
 from kithly.graph.items import Follower, FollowRequest, FriendRequest, Muter, Neighbours, Pair
 from kithly.http.items import IdempotencyClaim
@@ -116,7 +117,14 @@ def _sweep(erasure: Erasure) -> tuple[int, str | None] | None:
         _erase(STAGES[stage], rows.items, is_last_pass=erasure.last_pass_at is not None)
         if rows.stopped_at:
             return stage, rows.stopped_at
-    return (len(STAGES), None) if files.erase_some(erasure.user_id) else None
+    return (len(STAGES), None) if _erase_some_files(erasure.user_id) else None
+
+
+def _erase_some_files(user_id: str) -> bool:
+    """By their folders, so that those whose item has gone already are found too."""
+    exported = [file.key for file in islice(bucket.files(folder_of(user_id)), _PAGE)]
+    bucket.delete(exported)
+    return bool(exported) or files.erase_some(user_id)
 
 
 def _erase(model: type[Item], items: Sequence[Any], *, is_last_pass: bool) -> None:

@@ -35,5 +35,10 @@ class Export(Item):
         return self.key_owner
 
 
+def folder_of(user_id: str) -> str:
+    return f"{bucket.EXPORTS}{user_id}/"
+
+
 def file_key(export_id: str, name: str = "") -> str:
-    return f"{bucket.EXPORTS}{export_id}/{name}"
+    key = Export.key(export_id)
+    return f"{folder_of(key.owner)}{key.name}/{name}"
