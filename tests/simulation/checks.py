@@ -82,7 +82,7 @@ class Inspection:
             self._fail("made twice", post)
         if not self._window.may(is_right):
             self._fail("leak", f"{shown['text'][:40]} by {post.author}")
-        flags = {_flags(each) for each in self._window.states(("reaction", viewer, post))}
+        flags = {_flags(each) for each in self._window.outcomes(model.reaction, viewer, post)}
         if tuple(shown["viewer"].values()) not in flags:
             self._fail("own action missing", f"{post} has {shown['viewer']}")
         self._counts(post, shown, counts.of_post)
@@ -120,7 +120,7 @@ class Inspection:
         community = self._subject_of(shown)
         if not self._window.may(model.exists, community):
             self._fail("leak", community)
-        if shown["viewer"]["role"] not in self._window.states(("role", self._viewer, community)):
+        if shown["viewer"]["role"] not in self._window.outcomes(model.role, self._viewer, community):
             self._fail("own action missing", f"{community} has {shown['viewer']}")
         self._counts(community, shown, counts.of_community)
 

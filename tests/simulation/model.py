@@ -117,8 +117,12 @@ def turned(sides, me, other):
     return sides if me.name < other.name else sides[::-1]
 
 
+def is_user(viewer):
+    return viewer not in (None, SERVICE)
+
+
 def sides(facts, me, other):
-    if me in (None, SERVICE, other):
+    if me is other or not is_user(me):
         return NO_TIE
     return turned(facts[tie(me, other)], me, other)
 
@@ -128,7 +132,11 @@ def side(facts, me, other):
 
 
 def role(facts, person, community):
-    return facts["role", person, community] if community else None
+    return facts["role", person, community] if community and is_user(person) else None
+
+
+def reaction(facts, person, post):
+    return facts["reaction", person, post] if is_user(person) else Reaction()
 
 
 def is_signed_in(facts, session):

@@ -48,7 +48,7 @@ class Stored(dict):
                 return found and self._content(found, subject)
             case ("tie", one, other):
                 return self._side(one, other), self._side(other, one)
-            case (_, person, thing) if not (person and person.id and thing.id):
+            case (_, _, thing) if not thing.id:
                 return model.at_first(subject)
             case ("reaction", person, post):
                 return self._reaction(self._get(Reaction.key(person.id, post.id)) or Reaction())
