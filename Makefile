@@ -7,7 +7,7 @@ export CDK_DISABLE_CLI_TELEMETRY := true
 export CDK_DISABLE_VERSION_CHECK := true
 export JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION := 20
 
-.PHONY: install run test bench lint check openapi synth bootstrap diff deploy pins
+.PHONY: install run test soak replay bench lint check openapi synth bootstrap diff deploy pins
 
 install: .venv/.installed
 
@@ -22,6 +22,13 @@ run: install
 
 test: install
 	$(BIN)/pytest -n 2 --dist loadgroup
+
+# SEED=N chooses the run, and OPERATIONS=N its length.
+soak: install
+	$(BIN)/python -m tests.simulation $(if $(SEED),--seed $(SEED)) --operations $(or $(OPERATIONS),100000)
+
+replay: install
+	@$(BIN)/python -m tests.simulation --replay $(or $(EPISODE),$(error Name an episode: make $@ EPISODE=7/12))
 
 # EDGES=FILE, UNDIRECTED=1 and SEED=N choose another graph or workload.
 bench: install

@@ -120,7 +120,9 @@ class Inspection:
         community = self._subject_of(shown)
         if not self._window.may(model.exists, community):
             self._fail("leak", community)
-        if shown["viewer"]["role"] not in self._window.outcomes(model.role, self._viewer, community):
+        if shown["viewer"]["role"] not in self._window.outcomes(
+            model.role, self._viewer, community
+        ):
             self._fail("own action missing", f"{community} has {shown['viewer']}")
         self._counts(community, shown, counts.of_community)
 

@@ -7,7 +7,7 @@ from kithly.runtime.worker import Worker, job
 from kithly.store.boards import Board, Recent
 from kithly.threads import settling
 from kithly.threads.items import Reply
-from kithly.threads.messages import CommentChanged
+from kithly.threads.messages import ClearReplies, CommentChanged
 
 
 @job(VotesChanged, writes=[Recent, Board])
@@ -25,7 +25,7 @@ def settle_histories(changes: list[ContributionChanged]) -> None:
     stragglers.reconcile(Contribution.at(change.author_id, change.name) for change in changes)
 
 
-@job(CommentChanged, writes=[Reply, Post, PostBody])
+@job(CommentChanged, writes=[Reply, Post, PostBody], sends=[ClearReplies])
 def settle_comments(changes: list[CommentChanged]) -> None:
     settling.settle(changes)
 

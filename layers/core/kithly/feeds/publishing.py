@@ -11,13 +11,14 @@ from kithly.feeds.outboxes import read_posts
 from kithly.feeds.runs import NEWEST, Run, merge
 from kithly.posts.entries import entry_for, own_id
 from kithly.posts.items import Post
+from kithly.store import races
 
 OUTBOX_SIZE = 40
 """Keeps the item within one write unit."""
 
 _ARRIVALS_KEPT = 30 * clock.SECOND
 """Longer than any request lasts."""
-_MAX_ATTEMPTS = 8
+_MAX_ATTEMPTS = 32
 
 
 def publish(post_ids: Iterable[str]) -> None:
@@ -42,7 +43,7 @@ def _live_entries(outbox: Outbox, post_ids: set[str]) -> list[str]:
 def refresh_outbox(author_id: str, since: str = "") -> Outbox:
     """Makes the outbox agree with the author's posts from the id `since` up."""
     key = Outbox.key(author_id)
-    for _ in range(_MAX_ATTEMPTS):
+    for attempt in range(_MAX_ATTEMPTS):
         outbox = store.get(key) or key.new()
         run, posts = _refreshed(outbox, since if outbox.top else "")
         if (list(outbox.entries), outbox.floor) == (run.entries, run.floor):
@@ -52,7 +53,7 @@ def refresh_outbox(author_id: str, since: str = "") -> Outbox:
         outbox.entries, outbox.floor = run
         outbox.top = max([outbox.top, *(post.id for post in posts)])
         outbox.version += 1
-        if store.try_commit(store.put(outbox, as_read)):
+        if races.try_promptly(store.put(outbox, as_read), attempt):
             return outbox
     raise store.Busy
 

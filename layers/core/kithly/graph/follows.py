@@ -12,6 +12,7 @@ from kithly.parallel import together
 from kithly.scene import Scene
 
 MAX_FOLLOWS = 10_000
+_RETRIED_WITHIN = 15 * clock.MINUTE
 
 
 def follow(request: Request, user_id: str) -> views.Relationship:
@@ -28,6 +29,9 @@ def follow(request: Request, user_id: str) -> views.Relationship:
         except store.ConditionFailed:  # Blocked, or approved, since it was read.
             pair = store.get(Pair.key(me, user_id)) or Pair()
             pairs.refuse_blocked(pair)
+    elif clock.now() - pair.following_since < _RETRIED_WITHIN:
+        # An earlier attempt may have made the follow, and failed before noting it.
+        store.commit(FeedState.note_new_follow(me, user_id, pair.following_since))
     return views.relationship(pair, scene.pair_from(user_id))
 
 

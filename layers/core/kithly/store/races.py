@@ -5,7 +5,10 @@ from contextlib import suppress
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
-from kithly.store.calls import ConditionFailed
+from kithly import clock
+from kithly.store.calls import Busy, ConditionFailed, Patience, current_patience, patience
+from kithly.store.model import Item
+from kithly.store.writes import Write, try_commit
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -24,3 +27,19 @@ def retried(attempt: Callable[P, R]) -> Callable[P, R]:
         return attempt(*arguments, **options)
 
     return run
+
+
+def try_promptly(write: Write[Item], attempt: int) -> bool:
+    """`try_commit`, for a write that records when it lands, and so must never be sent twice.
+
+    Where the store is busy, it pauses and returns False, for the caller to make the write anew.
+    """
+    began, waiting = clock.now(), current_patience()
+    token = patience.set(Patience(0))
+    try:
+        return try_commit(write)
+    except Busy:
+        waiting.back_off(attempt, began)
+        return False
+    finally:
+        patience.reset(token)

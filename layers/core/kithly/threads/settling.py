@@ -19,15 +19,19 @@ def settle(changes: Sequence[CommentChanged]) -> None:
     roots = store.get_many(Post.key(change.root_id) for change in changes).values()
     # Only a tombstone proves a deletion: a root that is absent may be about to be restored.
     deleted = {root.id for root in roots if root.deleted}
-    orphans = (Post.key(change.comment_id) for change in changes if change.root_id in deleted)
-    delete_all(store.get_many(orphans).values())
+    keys = (Post.key(change.comment_id) for change in changes if change.root_id in deleted)
+    delete_all(orphans := store.get_many(keys).values())
+    # Replies can be listed before their parent is, where `clear_replies` could not reach them.
+    send(ClearReplies(parent_id=orphan.id) for orphan in orphans if orphan.branches)
 
 
 def clear_replies(parent_id: str, past: str | None) -> None:
     rows = store.query(Reply, parent_id, past=past, limit=_PAGE)
     comments = store.get_many(Post.key(reply.post_id) for reply in rows.items).values()
     delete_all(comments)
-    further = [ClearReplies(parent_id=comment.id) for comment in comments if comment.branches]
+    # Those deleted just now go on to `settle`, which clears their replies.
+    placeholders = (comment for comment in comments if comment.deleted and comment.branches)
+    further = [ClearReplies(parent_id=comment.id) for comment in placeholders]
     if rows.stopped_at:
         further.append(ClearReplies(parent_id=parent_id, past=rows.stopped_at))
     send(further)

@@ -1,0 +1,60 @@
+"""Faults that the simulation found in the product, each set up by hand."""
+
+from contextvars import Context
+
+from kithly import clock
+from kithly_infra.local.backlog import STREAM
+from tests.harness.faults import intercepting, matching, throttle
+
+
+def test_a_throttled_outbox_write_does_not_cut_its_hold_back_short(world, ada, ben):
+    world.configure(celebrity_followers=1)
+    ada.follow(ben)
+    ben.publish()
+    world.settle()
+    ada.feed()
+    ben.publish()
+    eases_at = clock.now() + 4 * clock.SECOND
+
+    def throttle_for_seconds(call, proceed):
+        if clock.now() < eases_at:
+            return throttle(call, proceed)
+        Context().run(ada.feed)  # This container now holds the old outbox.
+        return proceed()
+
+    with intercepting(world, matching("PutItem", "OUTBOX#"), throttle_for_seconds, times=99):
+        world.runtime.pump.drain()
+
+    ada.container = 1
+    seen = ada.feed()
+    ada.container = 0
+    assert ada.feed() == seen
+    world.wait(4)
+    assert len(ada.feed()) == 2
+
+
+def test_a_follow_that_took_a_retry_shows_in_the_next_feed(world, ada, ben):
+    post = ben.publish()
+    world.settle()
+    ada.feed()
+
+    with intercepting(world, matching("UpdateItem", "new_follows"), throttle, times=99):
+        assert ada.attempt("PUT", f"/v1/users/{ben.id}/follow").status == 503
+    ada.follow(ben)
+
+    assert ada.feed() == [post]
+
+
+def test_replies_under_a_deleted_comment_go_with_their_root(world, ada, ben):
+    root = ada.publish()
+    comment = ada.publish(parent_id=root)
+    ben.publish("Left behind", parent_id=comment)
+    ada.delete(f"/v1/posts/{comment}")
+    # The reply is listed under the comment, which is not yet listed under the root.
+    world.runtime.pump.drain(STREAM)
+    world.runtime.pump.step("queue-ranks")
+    ada.delete(f"/v1/posts/{root}")
+
+    world.settle()
+
+    assert "Left behind" not in world.stored_text()
