@@ -24,14 +24,14 @@ def membership_changed(change: Change[Membership]) -> Iterator[Message]:
 
 @route(Post, sends=[SubmissionChanged])
 def submission_changed(change: Change[Post]) -> Iterator[Message]:
-    post = change.old if change.removed else change.new
+    post = change.last
     if post.community_id and not post.root_id and change.touches("author_id", "deleted", "removed"):
         yield SubmissionChanged(community_id=post.community_id, post_id=post.id)
 
 
 @route(Report, sends=[ReportChanged])
 def report_changed(change: Change[Report]) -> Iterator[Message]:
-    report = change.old if change.removed else change.new
+    report = change.last
     yield ReportChanged(report_id=report.id, community_id=report.community_id)
 
 

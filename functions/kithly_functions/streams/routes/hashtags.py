@@ -13,7 +13,7 @@ from kithly.runtime.router import Change, route
 def tags_changed(change: Change[Post]) -> Iterator[Message]:
     if not change.touches("hashtags", "removed"):
         return
-    post = change.old if change.removed else change.new
+    post = change.last
     if tags := listed_tags(change.old).keys() ^ listed_tags(change.new).keys():
         yield TagsChanged(post_id=post.id, author_id=post.author_id, tags=tuple(sorted(tags)))
 

@@ -9,7 +9,7 @@ from kithly.runtime.router import Change, route
 
 @route(Post, sends=[VotesChanged])
 def votes_changed(change: Change[Post]) -> Iterator[Message]:
-    post = change.old if change.removed else change.new
+    post = change.last
     voted_on = post.likes or post.downvotes
     moved = change.touches("likes", "downvotes") or (voted_on and change.touches("deleted"))
     if moved and post.parent_id:

@@ -54,7 +54,7 @@ def of_reaction(change: Change[Reaction]) -> Iterator[Happened]:
 
 
 def of_post(change: Change[Post]) -> Iterator[Happened]:
-    post = change.old if change.removed else change.new
+    post = change.last
     if post.repost_of:
         return  # Its reaction is the event.
     verbs = [_verb(change, lambda each: bool(each.author_id) and not each.deleted)]

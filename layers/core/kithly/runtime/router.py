@@ -34,6 +34,11 @@ class Change(Generic[T]):
     """The same on every delivery of this change."""
     at: int
 
+    @property
+    def last(self) -> T:
+        """The item as it is now or, where it was removed, as it last was."""
+        return self.old if self.removed else self.new
+
     def touches(self, *names: str) -> bool:
         return any(getattr(self.old, name) != getattr(self.new, name) for name in names)
 
