@@ -25,6 +25,10 @@ class Failure(Exception):
     """Ends a command with its message, and no traceback."""
 
 
+def no_such_user(given: str) -> Failure:
+    return Failure(f"No such user: {given}. Give an id, @username or ext:<external id>.")
+
+
 class Steps:
     """Shows progress on standard error: a bar on a terminal, a line per tenth anywhere else."""
 

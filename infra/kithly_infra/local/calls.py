@@ -50,6 +50,11 @@ def refusal(message: str) -> AwsError:
     return AwsError("ValidationException", message)
 
 
+def header_text(value: object) -> str:
+    """botocore holds some headers as bytes."""
+    return value.decode() if isinstance(value, bytes) else str(value)
+
+
 class Service(Protocol):
     def needs(self, call: Call) -> Iterable[Need]: ...
 

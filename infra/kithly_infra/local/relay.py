@@ -13,6 +13,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from kithly_infra.local import cloud
+from kithly_infra.local.calls import header_text
 from kithly_infra.local.folder import RunningServer
 
 _PATH = "/_relay"
@@ -21,7 +22,7 @@ _IN_MEMORY_BYTES = 2**20
 
 def transport_to(server: RunningServer) -> cloud.Transport:
     def send(service: str, operation: str, request: Any) -> AWSResponse:
-        headers = {name: _as_text(value) for name, value in request.headers.items()}
+        headers = {name: header_text(value) for name, value in request.headers.items()}
         call = json.dumps([service, operation, request.method, request.url, headers])
         answer = urllib3.request(
             "POST",
@@ -49,14 +50,10 @@ def route(account: cloud.Cloud, key: str) -> Route:
             body = spool if operation == "PutObject" else spool.read()
             prepared = AWSRequest(method, url, headers, body).prepare()
             answer = await run_in_threadpool(account.send, service, operation, prepared)
-        headers = {name: _as_text(value) for name, value in answer.headers.items()}
+        headers = {name: header_text(value) for name, value in answer.headers.items()}
         relayed = {"X-Headers": json.dumps(headers)}
         if operation == "GetObject":
             return StreamingResponse(answer.raw.stream(), answer.status_code, relayed)
         return Response(answer.content, answer.status_code, relayed)
 
     return Route(_PATH, relay, methods=["POST"])
-
-
-def _as_text(value: object) -> str:
-    return value.decode() if isinstance(value, bytes) else str(value)

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from kithly_infra.cli.app import DEFAULT_DATA, DataOption, Failure, StageOption, app
+from kithly_infra.cli.app import DEFAULT_DATA, DataOption, StageOption, app, no_such_user
 
 
 @app.command()
@@ -20,7 +20,5 @@ def promote(
         try:
             profile = standing.change(lookup.required_id(user), admin=True)
         except Problem:
-            raise Failure(
-                f"No such user: {user}. Give an id, @username or ext:<external id>."
-            ) from None
+            raise no_such_user(user) from None
     typer.echo(f"@{profile.username} is an admin{', but suspended' if profile.suspended else ''}.")

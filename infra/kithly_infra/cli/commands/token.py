@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from kithly_infra.cli.app import DEFAULT_DATA, DataOption, Failure, StageOption, app
+from kithly_infra.cli.app import DEFAULT_DATA, DataOption, StageOption, app, no_such_user
 
 
 @app.command()
@@ -22,7 +22,5 @@ def token(
         profiles = store.get_many(map(Profile.key, user_ids.values())).values()
         living = {profile.id for profile in profiles if not profile.deleted}
         if unknown := [user for user in users if user_ids.get(user) not in living]:
-            raise Failure(
-                f"No such user: {unknown[0]}. Give an id, @username or ext:<external id>."
-            )
+            raise no_such_user(unknown[0])
         typer.echo("\n".join(sessions.access_token(user_ids[user]) for user in users))

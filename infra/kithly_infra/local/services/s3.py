@@ -8,7 +8,7 @@ from botocore.awsrequest import AWSResponse
 
 from kithly import clock
 from kithly_infra.local.bucket.storage import Files, Stored
-from kithly_infra.local.calls import AwsError, Call, Need, refusal
+from kithly_infra.local.calls import AwsError, Call, Need, header_text, refusal
 from kithly_infra.local.cloud import S3_PATH, response
 
 _PAGE = 1000
@@ -37,7 +37,7 @@ class S3:
             case "PutObject":
                 body, content_type = call.request.body or b"", call.request.headers["Content-Type"]
                 stream = BytesIO(body) if isinstance(body, bytes) else body
-                self.files.put(key, stream, _as_text(content_type))
+                self.files.put(key, stream, header_text(content_type))
                 return response(200, {}, b"")
             case "DeleteObjects":
                 self.files.delete(_listed_keys(call))
@@ -75,7 +75,3 @@ def _listed_keys(call: Call) -> list[str]:
 def _entry(file: Stored) -> str:
     written = f"<LastModified>{clock.to_datetime(file.written_at).isoformat()}</LastModified>"
     return f"<Contents><Key>{quote(file.key)}</Key><Size>{file.size}</Size>{written}</Contents>"
-
-
-def _as_text(value: str | bytes) -> str:
-    return value.decode() if isinstance(value, bytes) else value

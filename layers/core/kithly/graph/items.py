@@ -142,9 +142,6 @@ class Listed(ReverseEdge):
     def implied_by(cls, key: Key[Self], fact: Pair) -> Self | None:
         return key.new(settled=True) if cls.holds(fact) else None
 
-    def tallies(self) -> list[Tally]:
-        return []
-
 
 class Friend(Listed):
     PARTITION, KIND, FLAG = "FRIENDS", "FRIEND", "friend"
@@ -183,9 +180,6 @@ class Muter(ReverseEdge):
     def implied_by(cls, key: Key[Self], fact: Pair) -> Self | None:
         return key.new() if fact.muting else None
 
-    def tallies(self) -> list[Tally]:
-        return []
-
 
 LISTS: dict[str, type[Listed]] = {model.FLAG: model for model in (Friend, Blocked, Muted)}
 
@@ -220,9 +214,6 @@ class Asked(ReverseEdge):
     @classmethod
     def implied_by(cls, key: Key[Self], fact: Pair) -> Self | None:
         return request if (request := key.new()).is_pending(fact) else None
-
-    def tallies(self) -> list[Tally]:
-        return []
 
 
 class FollowRequest(Asked):

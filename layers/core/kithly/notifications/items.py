@@ -8,7 +8,7 @@ from pynamodb.attributes import JSONAttribute, UnicodeAttribute
 from kithly import ids
 from kithly.store import Item, Key
 from kithly.store.attributes import HexList, Integer, count, flag
-from kithly.store.edges import ReverseEdge, Tally
+from kithly.store.edges import ReverseEdge
 
 Kind = Literal[
     "follow",
@@ -118,9 +118,6 @@ class Subscriber(ReverseEdge):
     @classmethod
     def implied_by(cls, key: Key[Self], fact: Subscription) -> Self | None:
         return key.new(since=fact.since)
-
-    def tallies(self) -> list[Tally]:
-        return []
 
 
 class _OfSession(Item):

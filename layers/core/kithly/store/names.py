@@ -14,7 +14,7 @@ from pydantic import Field
 from kithly import ids, store
 from kithly.parallel import each
 from kithly.store import Item, Key, Rows
-from kithly.store.edges import ReverseEdge, Tally
+from kithly.store.edges import ReverseEdge
 
 Prefix = Annotated[
     str, Field(min_length=1, max_length=100, description="The start of a name, in any case.")
@@ -69,9 +69,6 @@ class NameEntry(ReverseEdge):
     @classmethod
     def implied_by(cls, key: Key[Self], fact: Item) -> Self | None:
         return key.new() if key in cls.keys_for(fact) else None
-
-    def tallies(self) -> list[Tally]:
-        return []
 
 
 T = TypeVar("T", bound=NameEntry)
