@@ -2,8 +2,9 @@
 
 from copy import copy
 
+from kithly import clock
 from kithly.accounts import standing
-from kithly.erasure.sweeping import LAST_PASS_AFTER_SECONDS
+from kithly.erasure.sweeping import LAST_PASS_AFTER
 from kithly.store import boards
 from tests.harness.client import Client
 from tests.harness.media import upload
@@ -104,7 +105,7 @@ class Town:
         standing.change(suspended.id, suspended=True)
         erased.delete("/v1/me")
         self.world.settle()
-        self.world.wait(LAST_PASS_AFTER_SECONDS)
+        self.world.wait(LAST_PASS_AFTER / clock.SECOND)
 
     def fill_a_board(self):
         """Enough votes, one after another, for a ranking's recent changes to be folded."""
