@@ -3,31 +3,42 @@
 import json
 import threading
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache
 
+import botocore.loaders
 import botocore.session
 import pytest
 from botocore.auth import SigV4Auth
 from botocore.exceptions import ClientError, HTTPClientError
 from urllib3 import Timeout
 
-from kithly import aws, direct
+from kithly.aws import clients, direct, secrets
 from tests.harness.stand_in import standing_in
 
 PUT = {"TableName": "table", "Item": {"pk": {"S": "é\U0010ffff"}, "ids": {"B": b"\xff\x00"}}}
+MODELS = botocore.loaders.create_loader()
 
 
-@pytest.fixture
-def connect(monkeypatch, tmp_path):
+def new_session():
+    session = botocore.session.get_session()
+    session.register_component("data_loader", MODELS)
+    return session
+
+
+@pytest.fixture(params=["found by botocore", "named by the stack"])
+def connect(request, monkeypatch, tmp_path):
     """Gives a service that calls a stand-in, through a session that has no local hook."""
 
-    def connect(answer, read_seconds=5, **options):
+    def connect(answer, read_seconds=5, service=direct.DYNAMODB, **options):
         for name, value in stack.enter_context(standing_in(answer, tmp_path, **options)).items():
             monkeypatch.setenv(name, value)
-        monkeypatch.setattr(aws, "session", cache(botocore.session.get_session))
-        monkeypatch.setattr(aws, "client", cache(aws.client.__wrapped__))
-        monkeypatch.setattr(direct, "_trust", direct._trust.__wrapped__)
-        return direct.Service("dynamodb", Timeout(connect=5, read=read_seconds))
+        if request.param == "found by botocore":
+            for each in direct.SERVICES:
+                monkeypatch.delenv(each.url_variable)
+        monkeypatch.setattr(clients, "session", cache(new_session))
+        monkeypatch.setattr(clients, "client", cache(clients.client.__wrapped__))
+        return replace(service, timeout=Timeout(connect=5, read=read_seconds))
 
     with ExitStack() as stack:
         yield connect
@@ -38,7 +49,7 @@ def test_it_sends_what_a_client_sends_and_signs_it(connect):
     service = connect(lambda request: requests.append(request) or (200, b'{"Count": 1}'))
 
     assert service.call("PutItem", PUT) == {"Count": 1}
-    aws.client("dynamodb").put_item(**PUT)
+    clients.client("dynamodb").put_item(**PUT)
 
     ours, theirs = requests
     assert (ours.url, json.loads(ours.data)) == (theirs.url, json.loads(theirs.data))
@@ -51,7 +62,7 @@ def test_it_sends_what_a_client_sends_and_signs_it(connect):
         if not name.startswith("X-Amz"):
             del ours.headers[name]
     ours.context["timestamp"] = ours.headers["X-Amz-Date"]
-    signer = SigV4Auth(aws.session().get_credentials(), "dynamodb", "eu-west-1")
+    signer = SigV4Auth(clients.session().get_credentials(), "dynamodb", "eu-west-1")
     text = signer.string_to_sign(ours, signer.canonical_request(ours))
     assert claimed.endswith(signer.signature(text, ours))
 
@@ -73,7 +84,7 @@ def test_it_fails_as_a_client_does(connect, answer, monkeypatch):
     with pytest.raises(ClientError) as ours:
         service.call("PutItem", PUT)
     with pytest.raises(ClientError) as theirs:
-        aws.client("dynamodb").put_item(**PUT)
+        clients.client("dynamodb").put_item(**PUT)
 
     for part in ("Error", "CancellationReasons"):
         assert ours.value.response.get(part) == theirs.value.response.get(part)
@@ -103,3 +114,20 @@ def test_it_refuses_a_certificate_that_no_known_authority_issued(connect, monkey
 
     with pytest.raises(HTTPClientError, match="CERTIFICATE_VERIFY_FAILED"):
         service.call("PutItem", PUT)
+
+
+def test_a_secret_is_asked_for_as_a_client_asks_and_again_after_a_failure(connect, monkeypatch):
+    requests, answers = [], [(500, b""), (200, b'{"SecretString": "hush"}')]
+    service = connect(
+        lambda each: requests.append(each) or answers.pop(0), service=direct.SECRETS_MANAGER
+    )
+    monkeypatch.setattr(secrets, "SECRETS_MANAGER", service)
+    monkeypatch.setattr(secrets, "client", clients.client)
+    monkeypatch.setenv("KITHLY_SECRET_SAMPLE", "its address")
+
+    assert secrets.secret.__wrapped__("sample") == "hush"
+    ours, theirs = requests
+    assert json.loads(ours.data) == json.loads(theirs.data)
+    for name in ("Content-Type", "X-Amz-Target"):
+        assert ours.headers[name] == theirs.headers[name]
+    assert "/eu-west-1/secretsmanager/aws4_request" in ours.headers["Authorization"]

@@ -8,6 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import trustme
 from botocore.awsrequest import AWSRequest
 
+from kithly.aws import direct
+
 
 @contextmanager
 def standing_in(answer, folder, certified="127.0.0.1"):
@@ -38,10 +40,12 @@ def standing_in(answer, folder, certified="127.0.0.1"):
         try:
             yield {
                 "AWS_ENDPOINT_URL": url,
+                **{service.url_variable: url for service in direct.SERVICES},
                 "AWS_CA_BUNDLE": str(trusted),
                 "AWS_ACCESS_KEY_ID": "dummy",
                 "AWS_SECRET_ACCESS_KEY": "dummy",
                 "AWS_SESSION_TOKEN": "dummy token",
+                "AWS_REGION": "eu-west-1",
                 "AWS_DEFAULT_REGION": "eu-west-1",
                 "AWS_EC2_METADATA_DISABLED": "true",
                 "no_proxy": "127.0.0.1",

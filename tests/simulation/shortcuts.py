@@ -6,7 +6,8 @@ from types import SimpleNamespace
 
 from botocore.exceptions import ClientError
 
-from kithly import aws, direct
+from kithly import aws
+from kithly.aws import direct
 
 
 def install(patch, cloud):
@@ -24,4 +25,4 @@ def install(patch, cloud):
     client = aws.client
     sqs = SimpleNamespace(send_message_batch=lambda **batch: send("sqs", "SendMessageBatch", batch))
     patch.setattr(aws, "client", lambda name, *more: sqs if name == "sqs" else client(name, *more))
-    patch.setattr(direct.Service, "call", lambda service, *call: send(service._name, *call))
+    patch.setattr(direct.Service, "call", lambda service, *call: send(service.name, *call))

@@ -1,6 +1,11 @@
 """The endpoints. Any may be an OIDC user's first, so all are given the way to create one."""
 
-from kithly.http import callers
+import gc
+
+# Importing makes no garbage, yet by default a tenth of a cold start goes to looking for some.
+gc.set_threshold(100_000)
+
+from kithly.http import callers  # noqa: E402
 
 
 @callers.finds_oidc_users

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from aws_cdk import Annotations, Duration, RemovalPolicy
+from aws_cdk import Annotations, Aws, Duration, RemovalPolicy
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_logs as logs
@@ -11,12 +11,19 @@ from constructs import Construct
 
 import kithly
 import kithly_functions
+from kithly.aws import direct
 from kithly.http.callers import OIDC_LAYER
 from kithly.runtime.function import Function
 from kithly.settings import Settings, resource_variable
 from kithly_infra.cdk import assets
 from kithly_infra.cdk.nag import excuse
 from kithly_infra.cdk.resources import Resource, merged, statement
+
+_ENDPOINTS = {
+    service.url_variable: f"https://{service.name}.{Aws.REGION}.{Aws.URL_SUFFIX}"
+    for service in direct.SERVICES
+}
+"""With these, a function needs no botocore client to find them."""
 
 
 class Lambdas(Construct):
@@ -89,7 +96,7 @@ class Lambdas(Construct):
             architecture=self._architecture,
             memory_size=declared.memory_mb,
             timeout=Duration.seconds(declared.timeout_seconds),
-            environment=self._settings.as_environment() | addresses,
+            environment=self._settings.as_environment() | addresses | _ENDPOINTS,
             role=role,
             log_group=log_group,
         )

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from botocore.exceptions import ClientError, ConnectionError, HTTPClientError
-from urllib3 import Timeout
 
-from kithly import clock, direct
+from kithly import clock
+from kithly.aws.direct import DYNAMODB
 
 _REFUSED = {
     "ProvisionedThroughputExceededException",
@@ -21,7 +21,6 @@ _REFUSED = {
 }
 _CANCELLED_FOR_NOW = {"TransactionConflict", "ThrottlingError", "ProvisionedThroughputExceeded"}
 _READS = {"get_item", "batch_get_item", "query", "scan"}
-_DYNAMODB = direct.Service("dynamodb", Timeout(connect=0.5, read=1))
 
 
 class Busy(Exception):
@@ -73,7 +72,7 @@ def _with_retries(operation: str, parameters: dict[str, Any]) -> dict[str, Any]:
     while True:
         began = clock.now()
         try:
-            return _DYNAMODB.call(operation, parameters)
+            return DYNAMODB.call(operation, parameters)
         except (ConnectionError, HTTPClientError):
             unanswered = True
         except ClientError as error:

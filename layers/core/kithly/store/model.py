@@ -3,8 +3,7 @@
 from functools import cache
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from pynamodb.attributes import UnicodeAttribute
-from pynamodb.models import Model
+from pynamodb.attributes import AttributeContainer, UnicodeAttribute
 
 from kithly import clock
 from kithly.store.attributes import Integer
@@ -32,14 +31,15 @@ class Key(NamedTuple, Generic[T_co]):
         return {"pk": {"S": self.pk}, "sk": {"S": self.sk}}
 
     def new(self, **attributes: Any) -> T_co:
-        return self.model(pk=self.pk, sk=self.sk, **attributes)
+        attributes.update(pk=self.pk, sk=self.sk)
+        return self.model(**attributes)
 
 
-class Item(Model):
-    """Attributes at their default value are not stored, since capacity is billed by size."""
+class Item(AttributeContainer):
+    """A PynamoDB model without the connection, which the store does not use and is slow to import.
 
-    class Meta:
-        table_name = "kithly"
+    Attributes at their default value are not stored, since capacity is billed by size.
+    """
 
     PARTITION: ClassVar[str]
     KIND: ClassVar[str]
@@ -78,7 +78,7 @@ class Item(Model):
 
     @classmethod
     def from_wire(cls, wire: Wire) -> Self:
-        # Visits the stored attributes only: `from_raw_data` walks every declared one, three times.
+        # Visits the stored attributes only: PynamoDB walks every declared one, three times.
         item, attributes = cls.__new__(cls), cls.get_attributes()
         item.attribute_values = values = dict(_defaults(cls))
         for name, typed in wire.items():

@@ -1,0 +1,49 @@
+"""What functions import is most of their cold start. The benchmark has the times."""
+
+import os
+import subprocess
+import sys
+
+from tests.harness.paths import ROOT
+
+HOT = ["feeds.get_home_feed", "posts.like", "posts.get_post", "graph.follow"]
+LIBRARIES = {
+    *("annotated_types", "pydantic", "pydantic_core", "typing_extensions", "typing_inspection"),
+    *("botocore", "dateutil", "jmespath", "six", "urllib3"),
+    *("aws_lambda_powertools", "jwt", "pynamodb", "regex"),
+}
+SLOW_PARTS = {
+    "aws_lambda_powertools.event_handler",
+    "aws_lambda_powertools.utilities.data_classes",
+    "botocore.client",
+    "botocore.session",
+    "kithly.http.oidc",
+    "kithly.http.openapi",
+    "kithly.runtime.worker",
+    "kithly_functions.catalog",
+    "pynamodb.connection",
+}
+PROGRAM = """
+import importlib, sys
+# Not in their layers, but imported wherever they are found.
+sys.modules["certifi"] = sys.modules["cryptography"] = None
+before = set(sys.modules)
+for name in sys.argv[1:]:
+    importlib.import_module("kithly_functions.api." + name)
+for name, module in sys.modules.items():
+    if name not in before:
+        print(name, "site-packages" in (getattr(module, "__file__", None) or ""))
+"""
+
+
+def test_the_busiest_endpoints_import_only_what_they_need():
+    path = os.pathsep.join(str(ROOT / each) for each in ("layers/core", "functions"))
+    command = [sys.executable, "-c", PROGRAM, *HOT]
+    listed = subprocess.check_output(command, env={"PYTHONPATH": path}, text=True)
+    is_library = dict(map(str.split, listed.splitlines()))
+
+    libraries = {name.partition(".")[0] for name in is_library if is_library[name] == "True"}
+    assert "pydantic" in libraries
+    assert libraries - LIBRARIES == set()
+    assert SLOW_PARTS & set(is_library) == set()
+    assert sum(name.startswith("kithly") for name in is_library) <= 90
