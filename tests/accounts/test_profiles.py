@@ -49,3 +49,16 @@ def test_renaming_takes_a_free_name_and_frees_the_old_one(ada, ben):
 
     assert ada.get("/v1/users/@countess")["id"] == ada.id
     assert ada.get("/v1/users/@ada")["id"] == ben.id
+
+
+def test_fields_that_are_set_to_null_are_cleared(world, service, ben):
+    service.put("/v1/users/ext:7", username="grace", display_name="Grace", email="g@example.com")
+    grace = world.signed_in(service.post("/v1/users/ext:7/tokens"))
+
+    grace.patch("/v1/me", display_name=None, avatar_id=None)
+    service.put("/v1/users/ext:7", email=None)
+    world.settle()
+
+    seen = ben.get("/v1/users/@grace")
+    assert (seen["display_name"], seen["avatar_url"]) == ("grace", None)
+    assert grace.get("/v1/me")["email"] is None

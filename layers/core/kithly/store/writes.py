@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import count
 from operator import and_
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from pynamodb.attributes import Attribute
+from pynamodb.constants import NULL
 from pynamodb.expressions.condition import Condition
-from pynamodb.expressions.update import Action, Update
+from pynamodb.expressions.operand import Path
+from pynamodb.expressions.update import Action, RemoveAction, SetAction, Update
 
 from kithly import clock
 from kithly.parallel import chunks, each
@@ -69,8 +71,15 @@ def put(item: T, when: Condition | None = None) -> Write[T]:
 
 def update(key: Key[T], *actions: Action, when: Condition | None) -> Write[T]:
     """`when` has no default: without a condition, an update creates the item, deleted or not."""
-    request = expressions.parameters(UpdateExpression=Update(*actions), ConditionExpression=when)
+    changes = Update(*map(_without_null, actions))
+    request = expressions.parameters(UpdateExpression=changes, ConditionExpression=when)
     return Write("Update", key, {**request, "Key": key.to_wire()})
+
+
+def _without_null(action: Action) -> Action:
+    """Setting None removes an attribute. PynamoDB would store a NULL, which no model can read."""
+    is_null = isinstance(action, SetAction) and action.values[1].attr_type == NULL
+    return RemoveAction(cast(Path, action.values[0])) if is_null else action
 
 
 def delete(key: Key[T], when: Condition | None = None) -> Write[T]:
