@@ -99,3 +99,13 @@ def test_a_page_of_posts_is_within_budget(ada, ben):
     ada.publish_many(30)
 
     ben.get("/v1/users/@ada/posts").assert_within(round_trips=4, read_units=60)
+
+
+def test_a_pile_of_combining_marks_is_refused_before_it_is_normalised(ada):
+    ada.post("/v1/communities", name="garden")
+    essay = {"community": "garden", "title": "Marks"}
+
+    refused = ada.attempt("POST", "/v1/posts", essay | {"text": "a" + "\u0301\u0316" * 50_000})
+
+    assert refused["detail"] == "text: must not have more than 200 combining marks in a row"
+    assert ada.publish("a" + "\u0301\u0316" * 100, **essay)

@@ -8,8 +8,11 @@ import regex
 from pydantic import AfterValidator
 
 BYTES_PER_GRAPHEME = 40
+MAX_MARKS_IN_A_ROW = 200
+"""Normalising sorts each run of marks, in quadratic time."""
 
 _GRAPHEME = regex.compile(r"\X")
+_PILE_OF_MARKS = regex.compile(rf"(?<!\p{{M}})\p{{M}}{{{MAX_MARKS_IN_A_ROW + 1}}}")
 _CONTROL = regex.compile(r"[\p{Cc}\p{Cs}--[\t\n\r]]", regex.V1)
 _LINE_BREAK = regex.compile(r"[\t\n\r\u2028\u2029]")
 # U+2800 is the empty Braille cell.
@@ -30,9 +33,10 @@ def clean(text: str, limit: int, max_bytes: int | None = None) -> str:
     """Returns `text` in NFC, or raises ValueError with the reason why it cannot be stored."""
     max_bytes = min(max_bytes or limit * BYTES_PER_GRAPHEME, limit * BYTES_PER_GRAPHEME)
     too_large = ValueError(f"must be at most {limit} characters and {max_bytes} bytes")
-    # Normalising is slow on long runs of marks, and cannot shrink text to less than this.
-    if len(text) > max_bytes:
+    if len(text) > max_bytes:  # Normalising cannot shrink text to less than this.
         raise too_large
+    if _PILE_OF_MARKS.search(text):
+        raise ValueError(f"must not have more than {MAX_MARKS_IN_A_ROW} combining marks in a row")
     if control := _CONTROL.search(text):
         raise ValueError(f"must not contain U+{ord(control[0]):04X}")
     text = unicodedata.normalize("NFC", text)
