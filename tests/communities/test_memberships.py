@@ -1,7 +1,7 @@
 import pytest
 
 from kithly.communities import memberships
-from tests.communities.garden import GARDEN, found, give, join, leave, names, role_of, submit
+from tests.communities.garden import GARDEN, admin, found, give, join, leave, names, role_of, submit
 from tests.graph.ties import block
 from tests.harness.faults import intercepting, lose_the_answer, matching, meanwhile
 
@@ -179,3 +179,12 @@ def test_communities_and_owners_have_a_limit(ada, ben, cleo, monkeypatch):
     assert ben.attempt("POST", "/v1/communities", {"name": "shed"}).status == 422
     promotion = ada.attempt("PUT", f"{GARDEN}/members/@cleo", {"role": "owner"})
     assert promotion.problem == (409, "too_many_owners")
+
+
+@pytest.mark.parametrize(("method", "status"), [("PUT", 404), ("DELETE", 204)])
+def test_a_moderator_cannot_tell_a_suspended_name_from_a_free_one(world, ada, ben, method, status):
+    found(ada)
+    admin(world).patch("/v1/users/@ben", suspended=True)
+
+    for name in ("@ben", "@nobody"):
+        assert ada.attempt(method, f"{GARDEN}/members/{name}", {"role": "banned"}).status == status

@@ -120,7 +120,8 @@ def test_reports_reach_the_admins_and_the_moderators_of_their_community(world, a
     assert (report["post"]["id"], report["reason"], report["status"]) == (post_id, "Spam", "open")
     assert ada.walk("/v1/reports", community="garden") == [report]
     assert root.ids("/v1/reports", limit=2) == [*others[::-1], report["id"]]
-    assert ada.attempt("PATCH", f"/v1/reports/{others[0]}", {"status": "dismissed"}).status == 403
+    verdict = ("PATCH", f"/v1/reports/{others[0]}", {"status": "dismissed"})
+    assert (ada.attempt(*verdict).status, cleo.attempt(*verdict).status) == (404, 403)
 
 
 def test_a_resolved_report_leaves_the_open_queues_at_once(world, ada, ben, cleo):

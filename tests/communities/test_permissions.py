@@ -54,7 +54,7 @@ read the log          401 403      403       403    403    .         .     .
 read analytics        401 403      403       403    403    .         .     .
 read reports          401 403      403       403    403    .         .     .
 read all reports      401 403      403       403    403    403       403   .
-resolve a report      401 403      403       403    403    .         .     .
+resolve a report      401 404      404       404    404    .         .     .
 edit the rules        401 403      403       403    403    .         .     .
 approve               401 403      403       403    403    .         .     .
 ban a member          401 403      403       403    403    .         .     .

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kithly import store, visibility
+from kithly import ids, store, visibility
 from kithly.accounts import lookup as users
 from kithly.communities.items import Community, CommunityClaim
 from kithly.http import problems
@@ -30,7 +30,8 @@ def required_id(name: str) -> str:
 
 
 def community_and_user(name: str, user: str) -> tuple[str, str]:
-    return together(lambda: required_id(name), lambda: users.required_id(user))
+    """An unknown user gets an id that nobody has, and so the same answers as a hidden one."""
+    return together(lambda: required_id(name), lambda: users.user_id(user) or ids.new_id())
 
 
 def existing(scene: Scene, community_id: str) -> Community:

@@ -1,6 +1,6 @@
 """The queues where reports wait, and moderators' verdicts."""
 
-from kithly import ids, store
+from kithly import ids, store, visibility
 from kithly.communities import lookup
 from kithly.http import problems
 from kithly.http.paging import Page
@@ -33,15 +33,25 @@ def read_queue(viewer: Viewer, name: str | None, status: ReportStatus, page: Pag
 def resolve(viewer: Viewer, report_id: str, status: ReportStatus) -> ReportView:
     scene = Scene(viewer, fresh=True)
     report = store.get(Report.key(report_id)) if ids.is_post_id(report_id) else None
-    if report is None:
+    if report is None or not _knows_of(scene, report):
         raise problems.not_found("report")
-    _require_moderator(scene, report.community_id)
+    lookup.require_moderator(scene, report.community_id)
     if not store.try_commit(
         store.update(report.own_key, Report.status.set(status), when=store.present())
     ):
         raise problems.not_found("report")
     report.status = status
     return show(scene, [report])[0]
+
+
+def _knows_of(scene: Scene, report: Report) -> bool:
+    """To all but its reporter and its moderators, a report is absent."""
+    if report.community_id:
+        community = scene.load_community(report.community_id)
+        if community is None or community.deleted:
+            return False
+    is_own = report.reporter_id == scene.viewer.id
+    return is_own or visibility.can_moderate(scene, report.community_id)
 
 
 def _require_moderator(scene: Scene, community_id: str | None) -> None:

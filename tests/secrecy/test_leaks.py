@@ -1,0 +1,103 @@
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
+
+from tests.communities.garden import found, give, join
+from tests.harness.media import fetch
+from tests.secrecy.site import Site
+from tests.secrecy.walk import Walk
+
+BETWEEN_TWO = ("blocker", "blocked")
+"""Secret only from the insider."""
+NEED_A_CODE = {"POST /v1/me/email/confirm", "POST /v1/password-resets/confirm"}
+
+
+@pytest.fixture
+def site(world):
+    world.configure(email_from="hello@example.com")
+    return Site(world)
+
+
+def faults(site, outsider):
+    secrets = {
+        about: secret
+        for about, secret in site.secrets.items()
+        if outsider is site.insider or not about.startswith(BETWEEN_TWO)
+    }
+    walk = Walk(outsider, site.names, {name for each in secrets.values() for name in each.names})
+    seen = {f"{operation} wrote someone else's {kind}" for operation, kind in walk.tampered}
+    for about, secret in secrets.items():
+        for marker in (secret.word, *secret.markers):
+            shown = walk.showing(marker) - secret.shown_by
+            seen |= {f"{operation} shows {about}" for operation in shown}
+        names = {name.real for name in secret.names}
+        told = {operation for operation, name in walk.told_apart if name in names}
+        seen |= {f"{each} tells {about} from an absent one" for each in told - secret.known_to}
+    return "\n".join(sorted(seen))
+
+
+def test_an_insider_finds_every_marker(site):
+    owned = ["GET /v1/me", "GET /v1/notifications", "GET /v1/reports"]
+    owned += ["GET /v1/media/{id}", "GET /v1/exports/{id}"]
+    walks = [
+        Walk(site.insider, site.names, only=lambda operation: operation.startswith("GET")),
+        Walk(site.keeper, site.names, only=lambda operation: operation in owned),
+    ]
+
+    for about, secret in site.secrets.items():
+        for marker in (secret.word, *secret.markers):
+            assert any(walk.showing(marker) for walk in walks), about
+
+
+def test_the_walk_gets_past_validation_and_sees_writes_to_other_peoples_things(site):
+    report = site.secrets["a report"].names
+    walk = Walk(site.admin, site.names, report, lambda operation: not operation.startswith("GET"))
+
+    assert {each for each in walk.statuses if walk.statuses[each] == {422}} <= NEED_A_CODE
+    assert walk.told_apart == {("PATCH /v1/reports/{id}", report[0].real)}
+    assert walk.tampered >= {
+        ("DELETE /v1/users/{user}", "Profile"),
+        ("DELETE /v1/communities/{name}", "Community"),
+        ("DELETE /v1/communities/{name}/members/{user}", "Membership"),
+        ("PATCH /v1/posts/{id}/moderation", "Post"),
+        ("PATCH /v1/reports/{id}", "Report"),
+        ("POST /v1/users/{user}/exports", "Export"),
+    }
+
+
+def test_nothing_leaks_to_the_signed_out(world, site):
+    site.close_doors()
+
+    assert faults(site, world.visitor) == ""
+
+
+def test_nothing_leaks_to_a_stranger_who_asks_to_be_let_in_and_moderates_elsewhere(world, site):
+    site.close_doors()
+    found(stranger := world.user("stranger"), name="elsewhere")
+    stranger.follow(site.hermit, site.pal)
+    stranger.put(f"/v1/users/{site.keeper.id}/friend")
+    assert join(stranger) == "requested"
+    world.settle()
+
+    assert faults(site, stranger) == ""
+
+
+def test_nothing_leaks_to_a_former_insider_before_any_worker_runs(site):
+    site.close_doors()
+
+    assert faults(site, site.insider) == ""
+
+
+def test_nothing_leaks_to_a_banned_former_insider_even_in_their_export(world, site):
+    site.close_doors()
+    give(site.keeper, site.insider, "banned")
+    export_id = site.insider.post("/v1/users/@insider/exports")["id"]
+    world.settle()
+
+    (part,) = site.insider.get(f"/v1/exports/{export_id}")["parts"]
+    with ZipFile(BytesIO(fetch(world, part["url"]))) as archive:
+        exported = b"".join(map(archive.read, archive.namelist())).decode()
+    assert site.insiders_post in exported
+    assert [about for about, secret in site.secrets.items() if secret.word in exported] == []
+    assert faults(site, site.insider) == ""
