@@ -3,9 +3,11 @@ from random import Random
 
 import pytest
 
+from kithly import bucket, store
 from kithly.erasure import sweeping
 from kithly.erasure.messages import EraseAccount
 from kithly.runtime.messages import BULK, send
+from kithly.store.model import model_of
 from kithly_infra.cli.target import Target
 from kithly_infra.local.backlog import STREAM
 from kithly_infra.upkeep import runs
@@ -14,6 +16,7 @@ from tests.harness import faults, media
 from tests.harness.client import Client
 from tests.harness.world import PASSWORD
 from tests.upkeep import damage
+from tests.upkeep.conftest import kithly  # noqa: F401 (a fixture)
 
 NOTHING = {"followers": 0, "following": 0, "friends": 0, "posts": 0}
 
@@ -37,6 +40,11 @@ def assert_all_is_well(life):
     assert fan.get("/v1/communities/shared")["viewer"]["role"] == "owner"
     assert fan.walk("/v1/trends/hashtags") == []
     assert not life.socket.is_open
+
+
+def lose_all_messages(world):
+    for queue in world.runtime.pump.consumers:
+        world.runtime.backlog.remove(world.runtime.backlog.due(queue))
 
 
 def operator(world):
@@ -156,8 +164,7 @@ def test_a_rebuild_finishes_the_erasure_and_revives_nothing(world, batches):
     world.settle()
     life.delete()
     faults.work_unreliably(world, Random(1), batches)
-    for queue in world.runtime.pump.consumers:
-        world.runtime.backlog.remove(world.runtime.backlog.due(queue))
+    lose_all_messages(world)
     damage.delete_all_that_is_derived(world)
 
     runs.rebuild(operator(world))
@@ -199,3 +206,22 @@ def test_a_stray_message_erases_no_living_account(world, ada):
     finish(world)
 
     assert ada.feed() == [post_id]
+
+
+def test_restoring_a_backup_from_the_middle_of_an_erasure_finishes_it(world, kithly, tmp_path):  # noqa: F811
+    life = Life(world)
+    life.delete()
+    assert kithly("backup", tmp_path / "backup")[0] == 0
+    assert MARKER in world.stored_text()
+    store.delete_many(
+        model_of(wire).from_wire(wire).own_key for wire in world.runtime.table.items()
+    )
+    bucket.delete(file.key for file in bucket.files(""))
+    lose_all_messages(world)
+
+    code, printed = kithly("restore", tmp_path / "backup")
+    finish(world)
+
+    assert code == 0, printed
+    assert_erased(world, life.leaver)
+    assert life.friend.counts() == NOTHING | {"posts": 1}
