@@ -2,10 +2,9 @@
 
 from copy import copy
 
-from kithly import clock
 from kithly.accounts import standing
-from kithly.erasure.sweeping import LAST_PASS_AFTER
 from kithly.store import boards
+from tests.erasure.lives import finish
 from tests.harness.client import Client
 from tests.harness.media import upload
 from tests.notifications.steps import like, read_all
@@ -104,8 +103,7 @@ class Town:
         self.world.settle()
         standing.change(suspended.id, suspended=True)
         erased.delete("/v1/me")
-        self.world.settle()
-        self.world.wait(LAST_PASS_AFTER / clock.SECOND)
+        finish(self.world)
 
     def fill_a_board(self):
         """Enough votes, one after another, for a ranking's recent changes to be folded."""
