@@ -37,7 +37,7 @@ def new(key: Key[Code], email: str | None = None) -> Code:
 
 def issue(key: Key[Code], email: str | None = None) -> None:
     """Replaces any earlier code."""
-    code, as_read = new(key, email), store.absent() | (Code.expires_at <= clock.ttl_after(0))
+    code, as_read = new(key, email), store.vacant()
     if earlier := store.get(key):
         code.predecessors, as_read = earlier.predecessors + 1, Code.seed == earlier.seed
         if code.predecessors >= _MAX_IN_A_ROW:

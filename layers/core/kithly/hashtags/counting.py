@@ -107,8 +107,7 @@ def _last_hour(use: TagUse) -> int | None:
 
 def _replace(before: TrendItem, after: TrendItem, last_hour: int | None) -> Write[Item]:
     """With no `last_hour`, nothing is left to keep."""
-    free = store.absent() | (Item.expires_at <= clock.ttl_after(0))
-    as_read = TrendItem.version == before.version if before.version else free
+    as_read = TrendItem.version == before.version if before.version else store.vacant()
     if last_hour is None:
         return store.delete(before.own_key, as_read)
     after.version = ids.new_id()

@@ -34,11 +34,10 @@ def create_once(request: Request, body: Body, plan: Callable[[], Creation]) -> s
     key = IdempotencyClaim.key(caller, signing.digest("idempotency", given))
     fingerprint = signing.digest("idempotency", request.event["rawPath"] + body.model_dump_json())
     expires_at = clock.ttl_after(_KEPT_FOR)
-    free = store.absent() | (IdempotencyClaim.expires_at <= clock.ttl_after(0))
     try:
         creation = plan()
         claim = key.new(fingerprint=fingerprint, created_id=creation.id, expires_at=expires_at)
-        store.commit(*creation.writes, store.put(claim, free))
+        store.commit(*creation.writes, store.put(claim, store.vacant()))
     except (problems.Problem, store.ConditionFailed):
         # Retries are rare, so the claim is read only now, and a first attempt saves a round trip.
         if earlier := store.get(key):

@@ -104,7 +104,7 @@ def _moved(before: Topic, joined: list[str], left: list[str], id_for_news: str) 
 
 def _writes(before: Topic, after: Topic, cause: Cause) -> list[Write[Item]]:
     is_news = after.notification_id != before.notification_id
-    as_read = Topic.version == before.version if before.version else _vacant()
+    as_read = Topic.version == before.version if before.version else store.vacant()
     writes: list[Write[Item]] = [store.put(after, as_read)]
     if before.actor_ids and (is_news or not after.actor_ids):
         writes.append(store.delete(Notification.key(cause.recipient_id, before.notification_id)))
@@ -122,7 +122,3 @@ def _writes(before: Topic, after: Topic, cause: Cause) -> list[Write[Item]]:
         )
         writes.append(store.put(notification, store.absent() if is_news else None))
     return writes
-
-
-def _vacant() -> store.Condition:
-    return store.absent() | (Item.expires_at <= clock.ttl_after(0))

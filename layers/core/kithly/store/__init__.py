@@ -23,6 +23,7 @@ from kithly.store.writes import (
     unchanged,
     unset,
     update,
+    vacant,
 )
 
 __all__ = [
@@ -54,4 +55,5 @@ __all__ = [
     "unchanged",
     "unset",
     "update",
+    "vacant",
 ]

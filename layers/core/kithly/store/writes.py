@@ -42,6 +42,11 @@ def absent() -> Condition:
     return Item.pk.does_not_exist()
 
 
+def vacant() -> Condition:
+    """Absent as reads see it, which includes expired."""
+    return absent() | (Item.expires_at <= clock.ttl_after(0))
+
+
 def unset(flag: Attribute[bool]) -> Condition:
     return flag.does_not_exist() | (flag == False)  # noqa: E712 (builds an expression)
 
