@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
 from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
-from kithly import aws, clock
+from kithly import aws
 from kithly.parallel import chunks, each
 from kithly.settings import resource
-from kithly.store.calls import current_patience
+from kithly.store.batches import until_done
 
 _BATCH_MESSAGES = 10
 _ESCAPES = str.maketrans({"\ufffe": r"\ufffe", "\uffff": r"\uffff"})
@@ -79,17 +78,14 @@ def send(messages: Iterable[Message], *, delay_seconds: int = 0) -> None:
 
 
 def _send_batch(queue: Queue, bodies: Sequence[str], delay_seconds: int) -> None:
-    waiting = current_patience()
+    url = resource(queue.resource)
     delay = {"DelaySeconds": delay_seconds} if delay_seconds else {}
-    for attempt in count():
-        began = clock.now()
-        response = aws.client("sqs").send_message_batch(
-            QueueUrl=resource(queue.resource),
-            Entries=[
-                {"Id": str(index), "MessageBody": body, **delay}
-                for index, body in enumerate(bodies)
-            ],
-        )
-        if not (bodies := [bodies[int(failed["Id"])] for failed in response.get("Failed", ())]):
-            return
-        waiting.back_off(attempt, began)
+
+    def offer(unsent: Sequence[str]) -> Sequence[str]:
+        entries = [
+            {"Id": str(index), "MessageBody": body, **delay} for index, body in enumerate(unsent)
+        ]
+        response = aws.client("sqs").send_message_batch(QueueUrl=url, Entries=entries)
+        return [unsent[int(failed["Id"])] for failed in response.get("Failed", ())]
+
+    until_done(offer, bodies)

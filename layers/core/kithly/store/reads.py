@@ -4,16 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from typing import Any, Generic, TypeVar
 
 from pynamodb.expressions.condition import Condition
 
-from kithly import clock
 from kithly.parallel import chunks, each, together
 from kithly.settings import resource
 from kithly.store import expressions
-from kithly.store.calls import call, current_patience
+from kithly.store.batches import until_done
+from kithly.store.calls import call
 from kithly.store.model import Item, Key, Wire
 
 T = TypeVar("T", bound=Item)
@@ -75,16 +74,17 @@ def _get_run(keys: set[Key[T]]) -> dict[Key[T], T]:
 
 
 def _get_batch(keys: Sequence[Wire], consistent: bool) -> list[Wire]:
-    table, waiting, found = resource("table"), current_patience(), []
-    for attempt in count():
-        began = clock.now()
-        request = {table: {"Keys": keys, "ConsistentRead": consistent}}
+    table = resource("table")
+    found: list[Wire] = []
+
+    def read(unread: Sequence[Wire]) -> Sequence[Wire]:
+        request = {table: {"Keys": unread, "ConsistentRead": consistent}}
         response = call("batch_get_item", RequestItems=request)
-        found += response["Responses"].get(table, [])
-        if not response.get("UnprocessedKeys"):
-            break
-        keys = response["UnprocessedKeys"][table]["Keys"]
-        waiting.back_off(attempt, began)
+        found.extend(response["Responses"].get(table, ()))
+        left = response.get("UnprocessedKeys")
+        return left[table]["Keys"] if left else ()
+
+    until_done(read, keys)
     return found
 
 

@@ -3,7 +3,6 @@
 import uuid
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import count
 from operator import and_
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
@@ -17,7 +16,8 @@ from kithly import clock
 from kithly.parallel import chunks, each
 from kithly.settings import resource
 from kithly.store import expressions
-from kithly.store.calls import ConditionFailed, call, current_patience
+from kithly.store.batches import until_done
+from kithly.store.calls import ConditionFailed, call
 from kithly.store.model import Item, Key
 
 T = TypeVar("T", bound=Item)
@@ -144,19 +144,16 @@ def delete_many(keys: Iterable[Key[Item]]) -> None:
 
 
 def _write_many(requests: dict[Key[Item], Any]) -> None:
-    each(_write_batch, chunks(list(requests.values()), _BATCH_WRITES))
+    batches = chunks(list(requests.values()), _BATCH_WRITES)
+    each(lambda batch: until_done(_write_batch, batch), batches)
 
 
-def _write_batch(requests: Sequence[Any]) -> None:
-    table, waiting = resource("table"), current_patience()
-    for attempt in count():
-        began = clock.now()
-        response = call("batch_write_item", RequestItems={table: requests})
-        left = {_key_of(echo) for echo in response.get("UnprocessedItems", {}).get(table, ())}
-        # The requests as sent, since the echoed ones have their binary values in base64.
-        if not (requests := [request for request in requests if _key_of(request) in left]):
-            return
-        waiting.back_off(attempt, began)
+def _write_batch(requests: Sequence[Any]) -> Sequence[Any]:
+    table = resource("table")
+    response = call("batch_write_item", RequestItems={table: requests})
+    left = {_key_of(echo) for echo in response.get("UnprocessedItems", {}).get(table, ())}
+    # The requests as sent, since the echoed ones have their binary values in base64.
+    return [request for request in requests if _key_of(request) in left]
 
 
 def _key_of(request: Any) -> tuple[str, str]:
