@@ -7,10 +7,9 @@ from operator import and_
 from kithly import store
 from kithly.posts.deleting import deletion
 from kithly.posts.items import Bookmark, Post, Reaction
-from kithly.store import Item, Key, Write
+from kithly.store import Item, Key, Write, races
 
 _PARTS = ("vote", "repost_id", "bookmarked_at")
-_MAX_ATTEMPTS = 8
 
 
 def unvote(key: Key[Reaction], direction: int) -> None:
@@ -30,18 +29,15 @@ def undo_all(key: Key[Reaction]) -> None:
     _undo(key, _PARTS)
 
 
+@races.retried
 def _undo(
     key: Key[Reaction],
     parts: Collection[str],
     applies: Callable[[Reaction], bool] = lambda _: True,
 ) -> None:
-    for _ in range(_MAX_ATTEMPTS):
-        reaction = store.get(key)
-        if not reaction or not applies(reaction) or not _held(reaction).intersection(parts):
-            return
-        if store.try_commit(_removal(reaction, parts), *_companion_removals(reaction, parts)):
-            return
-    raise store.Busy
+    reaction = store.get(key)
+    if reaction and applies(reaction) and _held(reaction).intersection(parts):
+        store.commit(_removal(reaction, parts), *_companion_removals(reaction, parts))
 
 
 def _held(reaction: Reaction) -> set[str]:

@@ -13,7 +13,7 @@ from kithly.store.writes import Write, try_commit
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_ATTEMPTS = 4
+_ATTEMPTS = 8
 
 
 def retried(attempt: Callable[P, R]) -> Callable[P, R]:
@@ -21,10 +21,10 @@ def retried(attempt: Callable[P, R]) -> Callable[P, R]:
 
     @wraps(attempt)
     def run(*arguments: P.args, **options: P.kwargs) -> R:
-        for _ in range(_ATTEMPTS - 1):
+        for _ in range(_ATTEMPTS):
             with suppress(ConditionFailed):
                 return attempt(*arguments, **options)
-        return attempt(*arguments, **options)
+        raise Busy
 
     return run
 
