@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from kithly import aws
 from kithly.parallel import chunks, each
 from kithly.settings import resource
-from kithly.store.batches import until_done
+from kithly.store.calls import until_done
 
 _BATCH_MESSAGES = 10
 _ESCAPES = str.maketrans({"\ufffe": r"\ufffe", "\uffff": r"\uffff"})

@@ -2,15 +2,18 @@
 
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any
+from itertools import count
+from typing import Any, TypeVar
 
 from botocore.exceptions import ClientError, ConnectionError, HTTPClientError
 
 from kithly import clock
 from kithly.aws.direct import DYNAMODB
+
+E = TypeVar("E")
 
 _REFUSED = {
     "ProvisionedThroughputExceededException",
@@ -65,6 +68,16 @@ def call(operation: str, **parameters: Any) -> dict[str, Any]:
     response = _with_retries(operation.title().replace("_", ""), parameters)
     admission.get()()
     return response
+
+
+def until_done(send: Callable[[Sequence[E]], Sequence[E]], entries: Sequence[E]) -> None:
+    """For a batch call, which can succeed in part. `send` makes one, and returns what is left."""
+    waiting = current_patience()
+    for attempt in count():
+        began = clock.now()
+        if not (entries := send(entries)):
+            return
+        waiting.back_off(attempt, began)
 
 
 def _with_retries(operation: str, parameters: dict[str, Any]) -> dict[str, Any]:

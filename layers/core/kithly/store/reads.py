@@ -11,8 +11,7 @@ from pynamodb.expressions.condition import Condition
 from kithly.parallel import chunks, each, together
 from kithly.settings import resource
 from kithly.store import expressions
-from kithly.store.batches import until_done
-from kithly.store.calls import call
+from kithly.store.calls import call, until_done
 from kithly.store.model import Item, Key, Wire
 
 T = TypeVar("T", bound=Item)

@@ -16,8 +16,7 @@ from kithly import clock
 from kithly.parallel import chunks, each
 from kithly.settings import resource
 from kithly.store import expressions
-from kithly.store.batches import until_done
-from kithly.store.calls import ConditionFailed, call
+from kithly.store.calls import ConditionFailed, call, until_done
 from kithly.store.model import Item, Key
 
 T = TypeVar("T", bound=Item)
