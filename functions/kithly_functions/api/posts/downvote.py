@@ -1,6 +1,6 @@
 from kithly.http.endpoint import endpoint
 from kithly.http.request import Request
-from kithly.posts import pages, reacting
+from kithly.posts import pages, voting
 from kithly.posts.items import DOWNVOTE, Reaction
 from kithly.posts.views import Reacted
 
@@ -11,4 +11,4 @@ def handler(request: Request, id: pages.PostId) -> Reacted:
 
     Only in communities. It replaces a like.
     """
-    return reacting.vote(request, id, DOWNVOTE)
+    return voting.vote(request, id, DOWNVOTE)

@@ -1,6 +1,6 @@
 from kithly.http.endpoint import endpoint
 from kithly.http.request import Request
-from kithly.posts import pages, reacting
+from kithly.posts import pages, voting
 from kithly.posts.items import LIKE, Reaction
 from kithly.posts.views import Reacted
 
@@ -11,4 +11,4 @@ def handler(request: Request, id: pages.PostId) -> Reacted:
 
     In a community, a like is the upvote, and replaces a downvote.
     """
-    return reacting.vote(request, id, LIKE)
+    return voting.vote(request, id, LIKE)
