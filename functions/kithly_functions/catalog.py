@@ -10,6 +10,7 @@ from kithly.http.endpoint import Endpoint
 from kithly.runtime.function import Function
 
 T = TypeVar("T")
+F = TypeVar("F", bound=Function)
 
 
 def declared_in(package: str, kind: type[T]) -> list[T]:
@@ -17,15 +18,18 @@ def declared_in(package: str, kind: type[T]) -> list[T]:
     return [value for value in found if isinstance(value, kind)]
 
 
-def functions(package: str = "kithly_functions") -> dict[str, Function]:
+def of_kind(kind: type[F], package: str = "kithly_functions") -> dict[str, F]:
     """By module name."""
     handlers = {module.__name__: vars(module).get("handler") for module in _modules(package)}
-    return {name: each for name, each in handlers.items() if isinstance(each, Function)}
+    return {name: each for name, each in handlers.items() if isinstance(each, kind)}
+
+
+def functions() -> dict[str, Function]:
+    return of_kind(Function)
 
 
 def endpoints() -> dict[str, Endpoint]:
-    found = functions("kithly_functions.api")
-    return {name: each for name, each in found.items() if isinstance(each, Endpoint)}
+    return of_kind(Endpoint, "kithly_functions.api")
 
 
 def _modules(package: str) -> Iterator[ModuleType]:

@@ -42,9 +42,9 @@ def test_a_default_stack_has_no_cryptography_and_no_access_for_options_it_lacks(
     from aws_cdk.aws_logs import RetentionDays
 
     from kithly_infra.cdk import assets
+    from kithly_infra.cdk.cdn import Cdn
     from kithly_infra.cdk.data import DataStack
     from kithly_infra.cdk.lambdas import Lambdas
-    from kithly_infra.cdk.media import Cdn
 
     root = Stack(App(outdir=str(tmp_path), context={"aws:cdk:disable-asset-staging": True}), "Test")
     data = DataStack(root)

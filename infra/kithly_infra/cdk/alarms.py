@@ -10,7 +10,8 @@ from aws_cdk import aws_dynamodb as dynamodb
 from kithly.events.messages import WEBHOOKS
 from kithly.runtime.messages import BULK
 from kithly_infra.cdk.api import Api
-from kithly_infra.cdk.pipeline import Queues, Workers
+from kithly_infra.cdk.queues import Queues
+from kithly_infra.cdk.workers import Workers
 
 PERIOD = Duration.minutes(5)
 _OLDEST_SECONDS = {BULK.name: 3600, WEBHOOKS.name: 3600}

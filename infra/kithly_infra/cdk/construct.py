@@ -11,16 +11,18 @@ from kithly.settings import Settings, resource_variable
 from kithly_infra.cdk import alarms
 from kithly_infra.cdk.api import Api
 from kithly_infra.cdk.assets import Platform
+from kithly_infra.cdk.cdn import Cdn
 from kithly_infra.cdk.data import DataStack
 from kithly_infra.cdk.domain import Domain
 from kithly_infra.cdk.event_log import EventLog
 from kithly_infra.cdk.lambdas import Lambdas
 from kithly_infra.cdk.mail import mail_resources
-from kithly_infra.cdk.media import Cdn, receive_uploads
 from kithly_infra.cdk.monitoring import Monitoring
-from kithly_infra.cdk.pipeline import Queues, Workers
+from kithly_infra.cdk.queues import Queues
 from kithly_infra.cdk.secrets import secret_resources
 from kithly_infra.cdk.sockets import Sockets
+from kithly_infra.cdk.uploads import receive_uploads
+from kithly_infra.cdk.workers import Workers
 from kithly_infra.outputs import VARIABLE_OUTPUT
 
 

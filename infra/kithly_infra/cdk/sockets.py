@@ -35,16 +35,15 @@ class Sockets(Construct):
 
     def add_routes(self, lambdas: Lambdas) -> None:
         stack = NestedStack(self, "Routes")
-        for module, declared in catalog.functions().items():
-            if isinstance(declared, sockets.SocketFunction):
-                function = lambdas.create(stack, module, declared)
-                gateway.WebSocketRoute(
-                    function,
-                    "Route",
-                    web_socket_api=self.api,
-                    route_key=declared.route,
-                    integration=WebSocketLambdaIntegration("Integration", function),
-                )
+        for module, declared in catalog.of_kind(sockets.SocketFunction).items():
+            function = lambdas.create(stack, module, declared)
+            gateway.WebSocketRoute(
+                function,
+                "Route",
+                web_socket_api=self.api,
+                route_key=declared.route,
+                integration=WebSocketLambdaIntegration("Integration", function),
+            )
         self._ignore_messages(Construct(stack, "Messages"))
 
     def _ignore_messages(self, scope: Construct) -> None:

@@ -24,7 +24,7 @@ _SECRETS = 0.80
 def monthly(day: Counter[str]) -> dict[str, float]:
     """Dollars, by service."""
     month = Counter({unit: each * _DAYS for unit, each in day.items()})
-    queues = sum(isinstance(each, Worker) for each in catalog.functions().values())
+    queues = len(catalog.of_kind(Worker))
     idle_polls = queues * _IDLE_POLLS_A_SECOND * SECONDS_A_DAY * _DAYS
     return {
         "DynamoDB requests": month["read_units"] * READ_UNIT + month["write_units"] * WRITE_UNIT,

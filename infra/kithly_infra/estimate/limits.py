@@ -22,7 +22,7 @@ class Limit(NamedTuple):
 def quotas(day: Counter[str], peak: float) -> list[Limit]:
     """AWS's defaults, and the caps that the stack puts on its workers."""
     rate = {unit: each * peak / SECONDS_A_DAY for unit, each in day.items()}
-    workers = {name: each for name, each in catalog.functions().items() if isinstance(each, Worker)}
+    workers = catalog.of_kind(Worker)
     return [
         Limit("API Gateway requests a second", rate["requests"], 10_000),
         Limit("Lambda concurrency", rate["seconds"], 1000),

@@ -17,8 +17,8 @@ _PATIENCE = clock.MINUTE
 
 
 def every_queue() -> list[Queue]:
-    workers = catalog.functions("kithly_functions.workers").values()
-    return [worker.queue for worker in workers if isinstance(worker, Worker)]
+    workers = catalog.of_kind(Worker, "kithly_functions.workers").values()
+    return [worker.queue for worker in workers]
 
 
 def settle(target: Target) -> None:

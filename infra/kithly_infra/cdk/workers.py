@@ -1,8 +1,8 @@
-"""The work behind requests: the stream's router, and a queue in front of each worker."""
+"""The work behind requests: the stream's router, and a worker on each queue."""
 
 from collections.abc import Mapping
 
-from aws_cdk import Duration, NestedStack, RemovalPolicy
+from aws_cdk import Duration, NestedStack
 from aws_cdk import aws_dynamodb as dynamodb
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_lambda as lambda_
@@ -16,57 +16,8 @@ from kithly.runtime.router import Router
 from kithly.runtime.worker import Worker
 from kithly_functions import catalog
 from kithly_infra.cdk.lambdas import Lambdas
-from kithly_infra.cdk.nag import excuse
-from kithly_infra.cdk.resources import Resource, under
-
-
-class Queues(NestedStack):
-    def __init__(self, scope: Construct) -> None:
-        super().__init__(scope, "Queues")
-        self.live: dict[str, sqs.Queue] = {}
-        self.dead: dict[str, sqs.Queue] = {}
-        self.resources: dict[str, Resource] = {}
-        for worker in catalog.functions().values():
-            if isinstance(worker, Worker):
-                self._add(worker)
-        # In S3, since a queue would be told which records failed, but not what they held.
-        self.stream_failures = s3.Bucket(
-            self,
-            "StreamFailures",
-            block_public_access=s3.BlockPublicAccess.BLOCK_ALL,
-            encryption=s3.BucketEncryption.S3_MANAGED,
-            enforce_ssl=True,
-            lifecycle_rules=[s3.LifecycleRule(expiration=Duration.days(14))],
-            removal_policy=RemovalPolicy.RETAIN,
-        )
-        failures = self.stream_failures
-        excuse(failures, "S1", "Only the router writes here, and only operators read.")
-        self.resources["stream-failures"] = Resource(failures.bucket_name, failures.bucket_arn)
-
-    def _add(self, worker: Worker) -> None:
-        name = worker.queue.name
-        dead = self.dead[name] = sqs.Queue(
-            self,
-            f"{name}-dead",
-            retention_period=Duration.days(14),
-            encryption=sqs.QueueEncryption.SQS_MANAGED,
-            enforce_ssl=True,
-        )
-        live = self.live[name] = sqs.Queue(
-            self,
-            name,
-            visibility_timeout=Duration.seconds(
-                6 * worker.timeout_seconds + worker.queue.window_seconds
-            ),
-            retention_period=Duration.days(7),
-            dead_letter_queue=sqs.DeadLetterQueue(
-                queue=dead, max_receive_count=worker.queue.max_receives
-            ),
-            encryption=sqs.QueueEncryption.SQS_MANAGED,
-            enforce_ssl=True,
-        )
-        self.resources[worker.queue.resource] = Resource(live.queue_url, live.queue_arn)
-        self.resources[f"{worker.queue.resource}-dead"] = Resource(dead.queue_url, dead.queue_arn)
+from kithly_infra.cdk.queues import Queues
+from kithly_infra.cdk.resources import under
 
 
 class Workers(NestedStack):
