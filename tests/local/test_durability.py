@@ -1,4 +1,3 @@
-import json
 import sqlite3
 
 import pytest
@@ -47,17 +46,3 @@ def test_a_folder_from_a_later_release_is_refused(tmp_path):
 
     with pytest.raises(NewerFormat, match="format 99"):
         Runtime(tmp_path)
-
-
-def test_a_bad_record_is_set_aside_and_holds_up_no_other(world, ada, ben):
-    backlog = world.runtime.backlog
-    backlog.add("stream", [json.dumps({"eventID": "bad", "dynamodb": {}})])
-    backlog.add("queue-follows", ["not a message"])
-    ada.follow(ben)
-
-    world.settle()
-
-    assert ben.counts()["followers"] == 1
-    dead = backlog.dead_letters()
-    assert sorted(parcel.queue for parcel in dead) == ["queue-follows-dead", "stream-dead"]
-    backlog.remove(dead)

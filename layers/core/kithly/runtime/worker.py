@@ -69,11 +69,11 @@ class Worker(Function):
         messages = (each.message for each in jobs)
         self.watched = {each.PREFIX: each for each in messages if issubclass(each, FileArrived)}
 
-    def decode(self, body: str) -> list[Message]:
-        if body.startswith("{"):
-            return self._arrivals(json.loads(body))
-        lines = (line.partition(" ") for line in body.split("\n"))
-        return [self.jobs[name].message.model_validate_json(fields) for name, _, fields in lines]
+    def decode(self, line: str) -> list[Message]:
+        if line.startswith("{"):
+            return self._arrivals(json.loads(line))
+        name, _, fields = line.partition(" ")
+        return [self.jobs[name].message.model_validate_json(fields)]
 
     def _arrivals(self, s3_event: Event) -> list[Message]:
         records = s3_event.get("Records", ())  # The event that S3 tests a queue with has none.
@@ -85,12 +85,13 @@ class Worker(Function):
         failed: list[str] = []
         batches: dict[str, dict[Message, list[str]]] = defaultdict(lambda: defaultdict(list))
         for record in SQSEvent(event).records:
-            try:
-                for message in self.decode(record.body):
-                    batches[type(message).__name__][message].append(record.message_id)
-            except (KeyError, ValueError):
-                logger.error("unreadable message", message_id=record.message_id)
-                failed.append(record.message_id)
+            for line in [record.body] if record.body.startswith("{") else record.body.split("\n"):
+                try:
+                    for message in self.decode(line):
+                        batches[type(message).__name__][message].append(record.message_id)
+                except Exception:
+                    logger.error("unreadable message", message_id=record.message_id)
+                    failed.append(record.message_id)
         for name, deliveries in batches.items():
             for message in _failures(self.jobs[name], list(deliveries)):
                 failed += deliveries[message]
