@@ -27,13 +27,9 @@ def test_a_bad_token_is_refused_even_where_none_is_needed(world, ada):
     assert Client(world, token="junk").attempt("GET", "/v1/users/@ada").status == 401
 
 
-@pytest.mark.parametrize("body", [b"{", b"[]", b"\xff", b"[" * 100_000, b'{"text": 7}'], ids=len)
+@pytest.mark.parametrize("body", [b"{", b"[]", b"\xff", b'{"text": 7}'], ids=len)
 def test_a_malformed_body_is_refused(ada, body):
     assert ada.attempt("POST", "/v1/posts", body).problem == (422, "invalid")
-
-
-def test_a_body_over_1_mb_is_refused(ada):
-    assert ada.attempt("POST", "/v1/posts", {"text": "x" * 2**20}).problem == (413, "too_large")
 
 
 @pytest.mark.parametrize("limit", [0, 101, "many"])

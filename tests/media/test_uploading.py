@@ -36,6 +36,16 @@ def test_an_upload_is_pending_until_the_worker_has_checked_it(world, ada):
     ada.delete(path).assert_within(round_trips=2, read_units=1, write_units=2)
 
 
+def test_the_raw_upload_is_never_served(world, ada):
+    cdn, _, served = upload(ada, IMAGE)["url"].partition(ada.id)
+    send(world, waiting := announce(ada, IMAGE), IMAGE)
+    key, signature = waiting["upload"]["fields"]["key"], served.partition("?")[2]
+    assert key in stored()
+
+    for url in (f"{waiting['upload']['url'].rstrip('/')}/{key}", f"{cdn}{key}?{signature}"):
+        assert world.browser.get(url).status_code == 403
+
+
 @pytest.mark.parametrize(
     ("field", "body"),
     [

@@ -86,6 +86,22 @@ def test_eight_likes_and_a_downvote_leave_one_vote(world, ada, ben, club_post, s
     assert counts(ada, club_post) == {f"{votes[-1]}s": 1}
 
 
+@pytest.mark.parametrize(("slow", "quick"), [("like", "downvote"), ("downvote", "like")])
+def test_votes_that_overlap_leave_the_last_one_written(world, ada, ben, club_post, slow, quick):
+    def others():
+        for vote in ["like"] * 7 + [quick]:
+            ben.put(f"{club_post}/{vote}")
+        world.settle()
+
+    with meanwhile(world, matching("UpdateItem", "REACTION"), others):
+        ben.put(f"{club_post}/{slow}")
+    world.settle()
+
+    viewer = ben.get(club_post)["viewer"]
+    assert (viewer["liked"], viewer["downvoted"]) == (slow == "like", slow == "downvote")
+    assert counts(ada, club_post) == {f"{slow}s": 1}
+
+
 def test_a_vote_that_changes_under_a_slow_worker_is_counted_as_it_ends(world, ada, ben, club_post):
     ben.put(f"{club_post}/like")
 

@@ -8,8 +8,8 @@ from tests.communities.garden import admin, found, leave, moderate, submit
 from tests.graph.ties import befriend, block
 from tests.harness.client import Client
 from tests.harness.media import upload
+from tests.harness.walk import Name
 from tests.notifications.steps import LIST, like
-from tests.secrecy.walk import Name
 
 _THROUGH_A_BLOCK = {"POST /v1/reports"}
 _ONES_OWN_BLOCK = {"GET /v1/users/{user}/relationship", "PUT /v1/users/{user}/block"}
@@ -86,32 +86,39 @@ class Site:
         for holder in (self.insider, self.pal):
             for reaction in ("like", "bookmark", "repost"):
                 holder.attempt("PUT", f"/v1/posts/{post_id}/{reaction}")
-        self.insider.attempt("POST", "/v1/posts", {"text": "Look", "quote_id": post_id})
+            holder.attempt("POST", "/v1/posts", {"text": "Look", "quote_id": post_id})
         self.insider.put(f"/v1/subscriptions/posts/{post_id}")
         self.names.append(Name("word", secret.word))
         return post_id
 
     def _thread(self, secret, author, **fields):
-        """A post, the insider's comment on it, and an answer to that."""
+        """A post, the insider's comment on it, and an answer from someone who keeps access."""
         comment = self.insider.publish(parent_id=self._post(secret, author, **fields))
-        self._hide(secret, "object", author.publish(secret.word, parent_id=comment))
+        answer = self.pal.publish(f"{secret.word} #{secret.word}", parent_id=comment)
+        self._hide(secret, "object", answer)
 
     def _audiences(self):
-        hermit, writer = self._account("hermit"), self._account("writer")
-        self.hermit, insider = hermit, self.insider
-        insider.follow(hermit, writer)
+        insider, keeper = self.insider, self.keeper
+        self.hermit = hermit = self._account("hermit")
+        writer = self._account("writer")
+        for follower in (insider, self.pal):
+            follower.follow(hermit, writer)
+        befriend(self.pal, keeper)
         insider.put(f"/v1/subscriptions/users/{hermit.id}")
+        self._post(self._secret("a post of an account that turned private"), hermit)
+        hermit.patch("/v1/me", private=True)
         self._thread(self._secret("a private account's post"), hermit, with_media=True)
+        hermit.patch("/v1/me", private=False)
         ties = self._secret("a private account's connections")
         befriend(hermit, self.world.user("confidant", display_name=ties.word, private=True))
         self._thread(self._secret("a post for followers"), writer, visibility="followers")
-        self._thread(self._secret("a post for friends"), self.keeper, visibility="friends")
+        self._thread(self._secret("a post for friends"), keeper, visibility="friends")
         self._closings += [
             lambda: hermit.patch("/v1/me", private=True),
             lambda: hermit.delete(f"/v1/me/followers/{insider.id}"),
             lambda: insider.unfollow(writer),
-            lambda: self.keeper.delete(f"/v1/users/{insider.id}/friend"),
-            lambda: insider.follow(self.keeper),
+            lambda: keeper.delete(f"/v1/users/{insider.id}/friend"),
+            lambda: insider.follow(keeper),
         ]
 
     def _private_community(self):
@@ -131,7 +138,8 @@ class Site:
             comments.append(self._post(secret, pal, parent_id=self.open_post))
             secret.known_to = _PLACEHOLDER
             self.names.append(Name("object", self.insider.publish(parent_id=comments[-1])))
-        edited = self._post(secret := self._secret("edited-out text"), pal, community="plaza")
+        secret = self._secret("edited-out text")
+        self.edited = edited = self._post(secret, pal, community="plaza")
         secret.names.clear()
         self._closings += [
             lambda: moderate(keeper, removed, removed=True),
@@ -142,6 +150,7 @@ class Site:
         ]
 
     def _hidden_accounts(self):
+        self.remote = self._account("remote")  # Every path to them runs through one of these.
         blocker = self._hidden_account("blocker", _THROUGH_A_BLOCK)
         blocked = self._hidden_account("blocked", _THROUGH_A_BLOCK | _ONES_OWN_BLOCK)
         suspended, deleted = self._hidden_account("suspended"), self._hidden_account("deleted")
@@ -164,7 +173,7 @@ class Site:
         self._hide(card, "user", user.id)
         self._hide(card, "user", f"@{username}", "@nobody")
         self.names.append(Name("word", card.word))
-        befriend(user, self.insider, self.pal)
+        befriend(user, self.insider, self.pal, self.remote)
         self.insider.put(f"/v1/subscriptions/users/{user.id}")
         user.put("/v1/communities/plaza/membership")
         like(user, self.insiders_post)

@@ -3,10 +3,14 @@ from zipfile import ZipFile
 
 import pytest
 
+from kithly import ids, store
+from kithly.notifications.items import Subscription
+from kithly.posts.items import Reaction
+from kithly.ranks.items import Contribution
 from tests.communities.garden import found, give, join
 from tests.harness.media import fetch
+from tests.harness.walk import Name, Walk
 from tests.secrecy.site import Site
-from tests.secrecy.walk import Walk
 
 BETWEEN_TWO = ("blocker", "blocked")
 """Secret only from the insider."""
@@ -52,7 +56,9 @@ def test_an_insider_finds_every_marker(site):
 
 def test_the_walk_gets_past_validation_and_sees_writes_to_other_peoples_things(site):
     report = site.secrets["a report"].names
-    walk = Walk(site.admin, site.names, report, lambda operation: not operation.startswith("GET"))
+    names = [Name("user", site.pal.id), Name("community", "plaza"), Name("word", "a@example.com")]
+    names += [Name("word", "hello"), Name("object", site.open_post), *report]
+    walk = Walk(site.admin, names, report)
 
     assert {each for each in walk.statuses if walk.statuses[each] == {422}} <= NEED_A_CODE
     assert walk.told_apart == {("PATCH /v1/reports/{id}", report[0].real)}
@@ -101,3 +107,27 @@ def test_nothing_leaks_to_a_banned_former_insider_even_in_their_export(world, si
     assert site.insiders_post in exported
     assert [about for about, secret in site.secrets.items() if secret.word in exported] == []
     assert faults(site, site.insider) == ""
+
+
+def test_all_that_a_former_insider_did_can_be_undone(world, site):
+    site.close_doors()
+    insider = site.insider
+
+    for name in (name for secret in site.secrets.values() for name in secret.names):
+        if name.kind == "user":
+            paths = [f"users/{name.real}/{each}" for each in ("follow", "friend", "mute", "block")]
+            paths.append(f"subscriptions/users/{name.real}")
+        else:
+            paths = [f"posts/{name.real}/{each}" for each in ("like", "repost", "bookmark")]
+            paths.append(f"subscriptions/posts/{name.real}")
+        if name.kind == "user" or ids.is_post_id(name.real):
+            assert {insider.delete(f"/v1/{path}").status for path in paths} == {204}
+    insider.delete("/v1/subscriptions/communities/garden")
+    for comment in store.query_all(Contribution, insider.id):
+        insider.delete(f"/v1/posts/{comment.post_id}")
+    world.settle()
+
+    assert {each.post_id for each in store.query_all(Reaction, insider.id)} == {site.edited}
+    subscribed = [each.target_id for each in store.query_all(Subscription, insider.id)]
+    assert subscribed == insider.ids("/v1/subscriptions")
+    assert list(store.query_all(Contribution, insider.id)) == []

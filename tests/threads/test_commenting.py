@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from tests.erasure.lives import files
 from tests.harness.faults import matching, meanwhile, work_twice, work_unreliably
 from tests.harness.planting import grow, plant
 from tests.harness.threads import shape, walk_tree
@@ -148,6 +149,7 @@ def test_text_that_is_taken_back_is_stored_nowhere(world, ada, ben, post, change
 
     assert "marker" not in ada.attempt("GET", f"/v1/posts/{post}/comments").text
     assert "marker" not in world.stored_text()
+    assert {b"marker" in content for _, content in files()} == {False}
 
 
 def test_a_comment_that_races_the_deletion_of_its_root_is_cleared_too(world, ada, ben, post):

@@ -64,10 +64,10 @@ class Walk:
     def _try_all(self, title, operation):
         options, slots = self._inputs(operation)
         required = [slot for slot, is_required in slots.items() if is_required]
-        kinds = {slot: _kinds(title, slot) for slot in slots}
-        named = {slot: [each for each in self._names if each.kind in kinds[slot]] for slot in slots}
         for chosen in product(*options.values()):
             values = dict(zip(options, chosen, strict=True))
+            kinds = {slot: _kinds(slot, values.get(("path", "kind"))) for slot in slots}
+            named = {slot: [n for n in self._names if n.kind in kinds[slot]] for slot in slots}
             plain = Try(title, values | {slot: named[slot][0].real for slot in required})
             self._answer(plain)
             for slot in slots:
@@ -154,6 +154,7 @@ def _is_reference(field):
     return field.endswith(("_id", "_ids")) or field in ("community", "up_to")
 
 
-def _kinds(operation, slot):
-    is_for_anything = slot[1] == "id" and "{kind}" in operation
-    return _EVERYTHING if is_for_anything else _KINDS.get(slot[1], _EVERYTHING)
+def _kinds(slot, subscribing_to):
+    """`/v1/subscriptions/{kind}/{id}` takes what its `kind` says."""
+    name = {"users": "user", "communities": "name"}.get(subscribing_to, slot[1])
+    return _KINDS.get(name, _EVERYTHING)
