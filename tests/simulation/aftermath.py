@@ -1,6 +1,6 @@
 """The facts that workers change by themselves, with no request."""
 
-from tests.simulation.model import GONE, Community, Post, at_first, exists, role
+from tests.simulation.model import GONE, Community, Post, Report, at_first, exists, role
 
 
 def cleaned_up(facts, subject, state):
@@ -9,6 +9,10 @@ def cleaned_up(facts, subject, state):
         case Post() if state:
             homes = subject.author, subject.community, subject.parent and subject.root
             return GONE if _is_any_deleted(facts, *homes) else state
+        case Report() if _is_any_deleted(facts, subject.reporter, subject.post.community):
+            return None
+        case ("subscription", subscriber, Post() | Community()):
+            return state and exists(facts, subscriber)
         case ("reaction" | "role" | "subscription" | "tie", one, other):
             if _is_any_deleted(facts, one, other):
                 return at_first(subject)

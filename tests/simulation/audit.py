@@ -12,7 +12,7 @@ def settle_facts(table, history, cast, now):
     """Checks each stored fact against the history, and leaves it the only possible one."""
     stored = Stored(table, cast)
     for subject, fact in list(history.facts.items()):
-        if isinstance(subject, model.Session) or _is_of_unmade_community(subject):
+        if isinstance(subject, model.Session | str) or _is_of_unmade_community(subject):
             continue
         state = stored[subject]
         if state not in fact.states:

@@ -46,7 +46,11 @@ class Backend:
 
     def request(self, request):
         """None where the container died."""
-        return self.invoke(*self.runtime.gateway.route(request), is_worker=False)
+        name, event = self.runtime.gateway.route(request)
+        answer = self.invoke(name, event, is_worker=False)
+        if answer and answer["statusCode"] < 400:
+            self._trace.routes.add(event["routeKey"])
+        return answer
 
     def invoke(self, name, event, *, is_worker):
         function, idle = self.runtime.functions[name], self._idle[name]

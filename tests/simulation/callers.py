@@ -9,7 +9,7 @@ from kithly_infra.local.gateway import HttpRequest
 from tests.simulation import model
 from tests.simulation.checks import Inspection
 from tests.simulation.findings import Finding
-from tests.simulation.operations.accounts import sign_in
+from tests.simulation.operations import accounts
 from tests.simulation.operations.base import Entry
 from tests.simulation.time_travel import Sightings
 
@@ -28,16 +28,17 @@ class Callers:
 
     def write(self, write):
         self._introduce(write.subject)
-        is_sign_out = write.subject is write.actor.session
-        session = write.subject if is_sign_out else self._session_of(write.actor)
+        session = write.session or self._session_of(write.actor)
         asked_at, follows = self._scheduler.now, self._follows(write.subject)
         while True:
             self._history.begin(attempt := replace(write, session=session))
             method, path = write.route.split()
             status, body = self.send(attempt, session, method, path, write.body)
             self._history.end(attempt, status and status < 400)
-            if status == 201:
-                write.subject.id = body.get("access_token") or body["id"]
+            if body and "access_token" in body:
+                _keep_tokens(write.subject, body)
+            elif status == 201:
+                write.subject.id = body["id"]
             if status == 200:
                 for reader, author in self._follows(write.subject) - follows:
                     self._sightings.followed(reader, author, asked_at)
@@ -67,7 +68,8 @@ class Callers:
 
     def sign_in(self, person):
         name, now = self._cast.new_name("session"), self._scheduler.now
-        self.write(sign_in(session := model.Session(name, person=person, began_at=now)))
+        session = model.Session(name, person=person, began_at=now)
+        self.write(self._cast.chance.choice([accounts.sign_in, accounts.get_tokens])(session))
         if session.id:
             person.session = session
 
@@ -75,7 +77,7 @@ class Callers:
         """The status and body; None for both where the outcome is unknown."""
         token = session.id if session else operation.actor and SERVICE_KEY
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        if method == "POST" and session:
+        if method == "POST" and not isinstance(operation.subject, model.Session):
             headers["Idempotency-Key"] = operation.subject.name
         self._trace.say(f"> {operation}")
         payload = json.dumps(body).encode() if body else b""
@@ -132,5 +134,12 @@ class Callers:
                 self._cast.posts[subject.name] = subject
             case model.Community() if not subject.id:
                 self._cast.communities.append(subject)
+            case model.Report():
+                self._cast.reports[subject.name] = subject
             case ("reaction", person, post):
                 self._cast.reposts[Entry(post, person)] = None
+
+
+def _keep_tokens(subject, body):
+    if isinstance(subject, model.Session):
+        subject.id, subject.refresh_token = body["access_token"], body["refresh_token"]

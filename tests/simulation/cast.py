@@ -11,7 +11,7 @@ _RECENT = 6
 class Cast:
     def __init__(self, chance, people):
         self.chance, self.people = chance, people
-        self.posts, self.communities = {}, []
+        self.posts, self.reports, self.communities = {}, {}, []
         self.reposts = {}
         """The entries that anyone has tried to make, as keys."""
         self._numbers = count()
@@ -23,6 +23,7 @@ class Cast:
         known = [post for post in self.posts.values() if post.id]
         known = known[-_RECENT:] if self.chance.random() < 0.7 else known
         self.post = self.chance.choice(known or [None])
+        self.report = next((each for each in reversed(self.reports.values()) if each.id), None)
         founded = [community for community in self.communities if community.id]
         self.community = self.chance.choice(founded[-3:] or [None])
         if self.post and self.post.community and self.chance.random() < 0.5:

@@ -62,6 +62,7 @@ class Inspection:
         return listed
 
     def answer(self, body):
+        body = self._request.summarize(body)
         for field, right in self._request.answer(self._settled).items():
             given = body[field]
             if isinstance(right, list):
@@ -137,6 +138,8 @@ class Inspection:
             return self._person_with(item["id"])
         if "rules" in item:
             return next(each for each in self._cast.communities if each.name == item["name"])
+        if "reporter" in item:
+            return self._cast.reports[item["reason"]]
         reposter = item["reposted_by"] and self._person_with(item["reposted_by"]["id"])
         return Entry(self._cast.post_with(item["text"]), reposter)
 

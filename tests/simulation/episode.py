@@ -1,10 +1,10 @@
 """One short life of a small, new backend: a storm of requests and faults, calm, and an audit."""
 
 import json
+import os
 import random
 import secrets
 import time
-import uuid
 from collections import Counter
 from itertools import count
 
@@ -19,6 +19,7 @@ from tests.simulation.backend import Backend
 from tests.simulation.callers import SERVICE_KEY, Callers
 from tests.simulation.cast import Cast
 from tests.simulation.history import Fact, History
+from tests.simulation.operations.accounts import PASSWORD
 from tests.simulation.scheduler import Scheduler
 from tests.simulation.storm import Storm
 from tests.simulation.trace import Trace
@@ -32,7 +33,7 @@ _UNLIMITED = ("reads", "writes", "sign_ins", "service_calls")
 
 class Episode:
     def __init__(self, seed, verbose=False):
-        self.tally = Counter()
+        self.seed, self.tally = seed, Counter()
         self._chance = random.Random(seed)
         self._scheduler = Scheduler(_START)
         self.trace = Trace(self._scheduler, verbose)
@@ -55,8 +56,8 @@ class Episode:
         patch.setattr(clock, "now", lambda: scheduler.now)
         patch.setattr(time, "sleep", lambda seconds: scheduler.sleep(round(seconds * 1000)))
         patch.setattr(secrets, "randbits", entropy.getrandbits)
+        patch.setattr(os, "urandom", entropy.randbytes)
         patch.setattr(secrets, "token_bytes", entropy.randbytes)
-        patch.setattr(uuid, "uuid4", lambda: uuid.UUID(int=entropy.getrandbits(128)))
         patch.setattr("kithly.notifications.ordering._serials", count())
         patch.setenv(f"{PREFIX}SERVICE_KEY", SERVICE_KEY)
         for limit in _UNLIMITED:
@@ -71,9 +72,11 @@ class Episode:
             self._callers.sign_in(person)
 
     def _new_person(self, name):
-        headers, body = {"Authorization": f"Bearer {SERVICE_KEY}"}, json.dumps({"username": name})
-        request = HttpRequest("PUT", f"/v1/users/ext:{name}", headers, body.encode())
-        person = model.Person(name, json.loads(self._backend.request(request)["body"])["id"])
+        body = {"username": name, "email": f"{name}@example.com", "password": PASSWORD}
+        answer = self._backend.request(
+            HttpRequest("POST", "/v1/users", {}, json.dumps(body).encode())
+        )
+        person = model.Person(name, json.loads(answer["body"])["user"]["id"])
         self._history.facts[person] = Fact(model.Account(name))
         return person
 

@@ -39,7 +39,8 @@ class Fact:
 
 class History:
     def __init__(self, scheduler):
-        self.facts = {}
+        self.facts = {model.EITHER: Fact(True)}
+        self.facts[model.EITHER].allow(False, frozenset())
         self._scheduler = scheduler
         self._under_way = {}
         self._refusable = defaultdict(bool)
@@ -76,6 +77,8 @@ class History:
         fact.narrow(versions, self._scheduler.now)
 
     def would_change(self, write):
+        if isinstance(write.subject, model.Session):
+            return True
         window, states = self.window(write.actor), self.fact(write.subject).states
         return any(window.outcomes(write.result, state) - {state, REFUSED} for state in states)
 

@@ -32,6 +32,7 @@ class Session(Named):
 
     person: Person | None = None
     began_at: int = 0
+    refresh_token: str | None = None
 
 
 @dataclass(eq=False, repr=False)
@@ -57,6 +58,14 @@ class Post(Named):
         return not self.parent and not self.community
 
 
+@dataclass(eq=False, repr=False)
+class Report(Named):
+    """Its state is its status."""
+
+    reporter: Person | None = None
+    post: Post | None = None
+
+
 SERVICE = Person("service")
 """An admin who is no user. A visitor is None."""
 
@@ -80,6 +89,7 @@ class Content(NamedTuple):
     deleted: bool = False
     removed: bool = False
     locked: bool = False
+    pinned: bool = False
 
 
 class Side(NamedTuple):
@@ -99,6 +109,8 @@ class Reaction(NamedTuple):
     bookmarked: bool = False
 
 
+EITHER = "either"
+"""A fact that is both true and false, for where the product has a choice."""
 GONE = Content(deleted=True)
 NO_TIE = Side(), Side()
 _AT_FIRST = {"tie": NO_TIE, "reaction": Reaction(), "role": None, "subscription": False}

@@ -1,13 +1,16 @@
-"""Calls to DynamoDB and SQS go to the local cloud unsigned. Signing would take a third of a run."""
+"""What the simulation leaves out for speed: signing calls, and the cost of hashing passwords."""
 
 import json
 from base64 import b64encode
 from types import SimpleNamespace
 
+from argon2 import PasswordHasher
 from botocore.exceptions import ClientError
 
 from kithly import aws
+from kithly.accounts import passwords
 from kithly.aws import direct
+from kithly_infra.local.services import ses
 
 
 def install(patch, cloud):
@@ -26,3 +29,5 @@ def install(patch, cloud):
     sqs = SimpleNamespace(send_message_batch=lambda **batch: send("sqs", "SendMessageBatch", batch))
     patch.setattr(aws, "client", lambda name, *more: sqs if name == "sqs" else client(name, *more))
     patch.setattr(direct.Service, "call", lambda service, *call: send(service.name, *call))
+    patch.setattr(passwords, "_hasher", PasswordHasher(time_cost=1, memory_cost=8, parallelism=1))
+    patch.setattr(ses, "print", lambda *_, **__: None, raising=False)

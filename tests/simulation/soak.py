@@ -9,6 +9,8 @@ from itertools import count
 
 import pytest
 
+from kithly.http.endpoint import DEFAULT_ROUTE, Endpoint
+from kithly_infra.local.runtime import functions
 from tests.simulation.episode import Episode
 from tests.simulation.findings import Finding
 from tests.simulation.safeguards import SAFEGUARDS
@@ -25,32 +27,42 @@ def main():
     if given.without:
         SAFEGUARDS[given.without](pytest.MonkeyPatch())
     if given.replay:
-        return not _passes(Episode(given.replay, verbose=True), given.replay)
-    return soak(given.seed, given.operations, given.keep_going)
+        return not _passes(Episode(given.replay, verbose=True), given.without)
+    return _soak(given)
 
 
-def soak(seed, operations, keep_going):
-    tally, began = Counter(), time.process_time()
-    print(f"Seed {seed}", flush=True)
+def _soak(given):
+    tally, routes, began = Counter(), set(), time.process_time()
+    print(f"Seed {given.seed}", flush=True)
     for number in count():
-        episode = Episode(name := f"{seed}/{number}")
-        tally["failed episodes"] += not _passes(episode, name)
-        tally += episode.tally + Counter(episodes=1)
-        if tally["operations"] >= operations or (tally["failed episodes"] and not keep_going):
+        episode = Episode(f"{given.seed}/{number}")
+        failed = not _passes(episode, given.without)
+        tally += episode.tally + Counter({"episodes": 1, "failed episodes": failed})
+        routes |= episode.trace.routes
+        if tally["operations"] >= given.operations or (failed and not given.keep_going):
             break
-    for what, total in sorted(tally.items()):
-        print(f"{total:>12,}  {what}")
-    spent = time.process_time() - began
-    print(f"{spent:.0f} s of CPU, {1000 * spent / max(tally['operations'], 1):.1f} ms an operation")
+    _report(tally, routes, time.process_time() - began)
     return bool(tally["failed episodes"])
 
 
-def _passes(episode, name):
+def _passes(episode, without):
     try:
         episode.run()
     except Exception as failure:
         print(failure if isinstance(failure, Finding) else traceback.format_exc())
-        print(f"Episode {name} failed. Replay it with: make replay EPISODE={name}", flush=True)
+        replay = f"make replay EPISODE={episode.seed}" + (f" WITHOUT={without}" if without else "")
+        print(f"Episode {episode.seed} failed. Replay it with: {replay}", flush=True)
         return False
-    print(f"Episode {name} passed, with trace {episode.trace.digest:08x}", flush=True)
+    print(f"Episode {episode.seed} passed, with trace {episode.trace.digest:08x}", flush=True)
     return True
+
+
+def _report(tally, routes, seconds):
+    for what, total in sorted(tally.items()):
+        print(f"{total:>12,}  {what}")
+    endpoints = (each for each in functions().values() if isinstance(each, Endpoint))
+    missed = {each.declared.route for each in endpoints} - routes - {DEFAULT_ROUTE}
+    print(f"{len(routes)} endpoints succeeded. These did not: {', '.join(sorted(missed))}")
+    print(
+        f"{seconds:.0f} s of CPU, {1000 * seconds / (tally['operations'] or 1):.1f} ms an operation"
+    )

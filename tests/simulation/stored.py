@@ -8,13 +8,14 @@ from kithly.graph.items import Pair
 from kithly.http.items import Gate
 from kithly.notifications.items import Subscription
 from kithly.posts.items import Post, PostBody, Reaction
+from kithly.reports.items import Report
 from kithly.store.model import model_of
 from tests.simulation import model
 from tests.simulation.findings import Finding
 
 
 class Stored(dict):
-    """Also gives their ids to the posts and communities whose creation was never answered."""
+    """Also gives their ids to the things whose creation was never answered."""
 
     def __init__(self, table, cast):
         self._items = defaultdict(dict)
@@ -25,6 +26,8 @@ class Stored(dict):
         for post in self._items[Post].values():
             if post.text:
                 _identify(cast.post_with(post.text), post.id)
+        for report in self._items[Report].values():
+            _identify(cast.reports[report.reason], report.id)
         communities = {community.name: community for community in cast.communities}
         for community in self._items[Community].values():
             _identify(communities[community.name], community.id)
@@ -46,6 +49,9 @@ class Stored(dict):
             case model.Post():
                 found = subject.id and self._get(Post.key(subject.id))
                 return found and self._content(found, subject)
+            case model.Report():
+                found = subject.id and self._get(Report.key(subject.id))
+                return found and found.status
             case ("tie", one, other):
                 return self._side(one, other), self._side(other, one)
             case (_, _, thing) if not thing.id:
@@ -68,7 +74,7 @@ class Stored(dict):
             return model.GONE
         text = self._get(PostBody.key(found.id)).text if found.has_body else found.text
         audience = found.visibility if post.is_on_profile else "public"
-        return model.Content(text, audience, False, found.removed, found.locked)
+        return model.Content(text, audience, False, found.removed, found.locked, found.pinned)
 
     def _side(self, me, other):
         pair = self._get(Pair.key(me.id, other.id)) or Pair()

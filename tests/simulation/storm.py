@@ -1,16 +1,8 @@
 """Decides which request comes next, and when."""
 
-from tests.simulation.operations import (
-    accounts,
-    communities,
-    graph,
-    people_lists,
-    post_lists,
-    posts,
-)
+from tests.simulation.operations import FAMILIES, post_lists
 from tests.simulation.operations.base import OPERATIONS, Write
 
-_FAMILIES = (accounts, communities, graph, people_lists, post_lists, posts)
 _PAUSES = {40: 45, 400: 40, 3000: 14, 150_000: 1}
 """The longest wait before the next request, and its weight."""
 _RACES = 0.35
@@ -23,7 +15,7 @@ class Storm:
     def __init__(self, scheduler, history, cast, callers):
         self._scheduler, self._history, self._cast = scheduler, history, cast
         self._callers, self._chance = callers, cast.chance
-        bias = {family.__name__: self._chance.choice([0.2, 1, 1, 3]) for family in _FAMILIES}
+        bias = {family.__name__: self._chance.choice([0.2, 1, 1, 3]) for family in FAMILIES}
         self._weights = {
             kind: kind.weight * bias[kind.family] * self._chance.choice([0.1, 1, 1, 4])
             for kind in OPERATIONS

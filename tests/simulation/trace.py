@@ -7,6 +7,8 @@ import zlib
 class Trace:
     def __init__(self, scheduler, verbose):
         self.digest = 0
+        self.routes = set()
+        """Those that have succeeded."""
         self._scheduler, self._verbose, self._began = scheduler, verbose, scheduler.now
 
     def say(self, text):

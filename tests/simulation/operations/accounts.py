@@ -5,20 +5,55 @@ from tests.simulation.history import REFUSED
 from tests.simulation.model import SERVICE
 from tests.simulation.operations.base import Write, operation
 
+PASSWORD = "correct horse battery"
 SIGNED_OUT = -1
 """The state of a session: no account has this epoch."""
 
 
+def _epoch_if_active(facts, person):
+    return facts[person].epoch if model.is_active(facts, person) else REFUSED
+
+
+def get_tokens(session):
+    route = f"POST /v1/users/{session.person.id}/tokens"
+    return Write(SERVICE, route, session, lambda facts, _: _epoch_if_active(facts, session.person))
+
+
 def sign_in(session):
     def effect(facts, _):
-        return facts[session.person].epoch if model.is_active(facts, session.person) else REFUSED
+        may_have_met_a_new_password = facts[session.person].epoch and facts[model.EITHER]
+        return REFUSED if may_have_met_a_new_password else _epoch_if_active(facts, session.person)
 
-    return Write(SERVICE, f"POST /v1/users/{session.person.id}/tokens", session, effect)
+    body = {"login": session.person.name, "password": PASSWORD}
+    return Write(None, "POST /v1/sessions", session, effect, body)
+
+
+@operation(0.3)
+def refresh(cast):
+    session = cast.me.session
+    # Once only, since a token that is used again much later is taken to be stolen.
+    token, session.refresh_token = session.refresh_token, None
+
+    def effect(facts, epoch):
+        return epoch if token else REFUSED
+
+    body = {"refresh_token": token or "spent"}
+    return Write(cast.me, "POST /v1/sessions/refresh", session, effect, body, session=session)
 
 
 @operation(0.3)
 def sign_out(cast):
-    return Write(cast.me, "DELETE /v1/sessions/current", cast.me.session, lambda *_: SIGNED_OUT)
+    route, session = "DELETE /v1/sessions/current", cast.me.session
+    return Write(cast.me, route, session, lambda *_: SIGNED_OUT, session=session)
+
+
+@operation(0.2)
+def change_password(cast):
+    def effect(facts, account):
+        return account._replace(epoch=account.epoch + 1)
+
+    body = {"current_password": PASSWORD, "new_password": PASSWORD}
+    return Write(cast.other, "PUT /v1/me/password", cast.other, effect, body)
 
 
 @operation(0.5)
@@ -58,5 +93,6 @@ def delete_account(cast):
     def effect(facts, account):
         return account._replace(display_name=person.name, deleted=True)
 
-    actor, path = cast.chance.choice([(person, "/v1/me"), (SERVICE, f"/v1/users/{person.id}")])
-    return Write(actor, f"DELETE {path}", person, effect, reaches_far=True)
+    if cast.chance.random() < 0.5:
+        return Write(SERVICE, f"DELETE /v1/users/{person.id}", person, effect, reaches_far=True)
+    return Write(person, "DELETE /v1/me", person, effect, {"password": PASSWORD}, reaches_far=True)

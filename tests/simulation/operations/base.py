@@ -82,6 +82,7 @@ class Read:
     """From an item of the response. The list is in descending order of it, once settled."""
     answer: Callable | None = None
     """From the settled facts, fields that the response must have."""
+    summarize: Callable = dict
     is_home_feed: bool = False
 
     def __repr__(self):

@@ -1,7 +1,7 @@
 """Reading posts."""
 
 from datetime import datetime
-from math import copysign, log10
+from math import copysign, inf, log10
 
 from tests.simulation import model
 from tests.simulation.cast import TAGS
@@ -20,6 +20,10 @@ def _top(item):
 def _hot(item):
     score = _top(item)[0]
     return copysign(log10(max(abs(score), 1)), score) + _newest(item) / 45000
+
+
+def _pinned_first(item):
+    return inf if item["pinned"] else _hot(item)
 
 
 RANKS = {"new": _newest, "top": _top, "hot": _hot}
@@ -209,7 +213,7 @@ def community_posts(cast):
         allowed=lambda facts: model.reads_community(facts, viewer, community),
         candidates=_posts(cast, lambda post: post.community is community and not post.parent),
         belongs=lambda facts, entry: _shows(facts, viewer, entry),
-        rank=RANKS[sort],
+        rank=_pinned_first if sort == "hot" else RANKS[sort],
     )
 
 

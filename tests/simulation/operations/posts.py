@@ -2,7 +2,7 @@
 
 from tests.simulation import model
 from tests.simulation.history import REFUSED
-from tests.simulation.model import GONE, SERVICE, Content, sees_post
+from tests.simulation.model import GONE, Content, sees_post
 from tests.simulation.operations.base import Write, operation
 
 
@@ -89,18 +89,6 @@ def delete(cast):
     return Write(actor, f"DELETE /v1/posts/{post.id}", post, effect, reaches_far=True)
 
 
-@operation(1.2, needs="post")
-def moderate(cast):
-    post, actor = cast.post, cast.chance.choice([cast.me, cast.other, SERVICE])
-    change = {cast.chance.choice(["removed", "locked"]): cast.chance.random() < 0.4}
-
-    def effect(facts, content):
-        may = sees_post(facts, actor, post) and model.moderates(facts, actor, post.community)
-        return content._replace(**change) if may and not content.deleted else REFUSED
-
-    return Write(actor, f"PATCH /v1/posts/{post.id}/moderation", post, effect, change)
-
-
 def on_reaction(weight, route):
     def register(rule):
         def make(cast):
@@ -158,12 +146,15 @@ def remove_bookmark(facts, me, post, reaction):
     return reaction._replace(bookmarked=False)
 
 
-@operation(1)
+@operation(1.2, needs="post")
 def subscribe(cast):
-    me, other, wanted = cast.me, cast.other, cast.chance.random() < 0.7
+    me, wanted = cast.me, cast.chance.random() < 0.7
+    kinds = [("users", cast.other, model.sees_user), ("posts", cast.post, sees_post)]
+    kinds += [("communities", cast.community, model.reads_community)] if cast.community else []
+    kind, target, sees = cast.chance.choice(kinds)
 
     def effect(facts, _):
-        return wanted if not wanted or model.sees_user(facts, me, other) else REFUSED
+        return wanted if not wanted or sees(facts, me, target) else REFUSED
 
-    route = f"{'PUT' if wanted else 'DELETE'} /v1/subscriptions/users/{other.id}"
-    return Write(me, route, ("subscription", me, other), effect)
+    route = f"{'PUT' if wanted else 'DELETE'} /v1/subscriptions/{kind}/{target.id}"
+    return Write(me, route, ("subscription", me, target), effect)

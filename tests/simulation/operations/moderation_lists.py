@@ -1,0 +1,61 @@
+"""What moderators read."""
+
+from tests.simulation import model
+from tests.simulation.model import SERVICE
+from tests.simulation.operations.base import Read, operation
+
+
+def _for_moderators(cast, path, **options):
+    viewer, community = cast.chance.choice([cast.me, SERVICE]), cast.community
+
+    def allowed(facts):
+        return model.exists(facts, community) and model.moderates(facts, viewer, community)
+
+    return Read(viewer, path, allowed=allowed, **options)
+
+
+@operation(0.3)
+def all_reports(cast):
+    status = cast.chance.choice(["open", "open", "actioned"])
+    return Read(
+        SERVICE,
+        "/v1/reports",
+        {"status": status},
+        candidates=lambda: list(cast.reports.values()),
+        belongs=lambda facts, report: facts[report] == status,
+    )
+
+
+@operation(0.3, needs="community")
+def community_reports(cast):
+    community = cast.community
+    return _for_moderators(
+        cast,
+        "/v1/reports",
+        query={"community": community.name},
+        candidates=lambda: [
+            each for each in cast.reports.values() if each.post.community is community
+        ],
+        belongs=lambda facts, report: facts[report] == "open",
+    )
+
+
+@operation(0.2, needs="community")
+def log(cast):
+    return _for_moderators(cast, f"/v1/communities/{cast.community.name}/log")
+
+
+@operation(0.2, needs="community")
+def analytics(cast):
+    community = cast.community
+
+    def answer(facts):
+        made = [post for post in cast.posts.values() if post.community is community and facts[post]]
+        comments = sum(post.parent is not None for post in made)
+        return {"posts": len(made) - comments, "comments": comments}
+
+    def summarize(body):
+        return {total: sum(day[total] for day in body["days"]) for total in ("posts", "comments")}
+
+    path = f"/v1/communities/{community.name}/analytics"
+    return _for_moderators(cast, path, answer=answer, summarize=summarize)
