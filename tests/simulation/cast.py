@@ -9,8 +9,8 @@ _RECENT = 6
 
 
 class Cast:
-    def __init__(self, chance, people):
-        self.chance, self.people = chance, people
+    def __init__(self, chance, people, history):
+        self.chance, self.people, self._history = chance, people, history
         self.posts, self.reports, self.communities = {}, {}, []
         self.reposts = {}
         """The entries that anyone has tried to make, as keys."""
@@ -18,16 +18,17 @@ class Cast:
         self.look_elsewhere()
 
     def look_elsewhere(self):
-        self.me, self.other = self.chance.sample(self.people, 2)
+        present = self._mostly_living(self.people)
+        self.me, self.other = self.chance.sample(present if present[1:] else self.people, 2)
         self.viewer = self.chance.choice([self.me] * 6 + [None, SERVICE])
-        known = [post for post in self.posts.values() if post.id]
-        known = known[-_RECENT:] if self.chance.random() < 0.7 else known
-        self.post = self.chance.choice(known or [None])
-        self.report = next((each for each in reversed(self.reports.values()) if each.id), None)
-        founded = [community for community in self.communities if community.id]
-        self.community = self.chance.choice(founded[-3:] or [None])
-        if self.post and self.post.community and self.chance.random() < 0.5:
-            self.community = self.post.community
+        self.post = self._one_of(self.posts.values(), self.chance.choice([3, 8, 100]))
+        self.report = self._one_of(self.reports.values(), 3)
+        self.community = self._one_of(self.communities, 2)
+
+    def take_charge(self):
+        """Usually puts the community's founder in the caller's place."""
+        if self.community.founder is not self.other and self.chance.random() < 0.7:
+            self.me = self.community.founder
 
     def trade_places(self):
         if self.chance.random() < 0.5:
@@ -53,3 +54,12 @@ class Cast:
 
     def post_with(self, text):
         return self.posts[text.partition(" ")[0]]
+
+    def _one_of(self, things, newest):
+        known = [thing for thing in list(things)[-2 * newest :] if thing.id]
+        return self.chance.choice(self._mostly_living(known)[-newest:] or known or [None])
+
+    def _mostly_living(self, things):
+        if self.chance.random() < 0.1:
+            return things
+        return [thing for thing in things if not self._history.may_be_deleted(thing)]

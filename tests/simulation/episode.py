@@ -66,7 +66,7 @@ class Episode:
 
     def _gather(self):
         people = [self._new_person(f"user{n}") for n in range(self._chance.randint(3, 6))]
-        self._cast = Cast(self._chance, people)
+        self._cast = Cast(self._chance, people, self._history)
         self._callers = Callers(self._backend, self._history, self._cast, self.tally, self.trace)
         for person in people:
             self._callers.sign_in(person)
@@ -84,6 +84,7 @@ class Episode:
         storm = Storm(self._scheduler, self._history, self._cast, self._callers)
         self._callers.is_counting = True
         self._backend.faults.begin()
+        storm.open()
         while self.tally["operations"] < OPERATIONS:
             storm.gust()
         # Faults go on for a while as the queues drain.

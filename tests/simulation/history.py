@@ -82,6 +82,9 @@ class History:
         window, states = self.window(write.actor), self.fact(write.subject).states
         return any(window.outcomes(write.result, state) - {state, REFUSED} for state in states)
 
+    def may_be_deleted(self, thing):
+        return any(getattr(state, "deleted", False) for state, _ in self.fact(thing).versions)
+
     def _widen(self, write, began):
         fact, window, grew = self.fact(write.subject), self.window(write.actor, began), False
         for state, included in list(fact.versions):

@@ -1,6 +1,6 @@
 """Decides which request comes next, and when."""
 
-from tests.simulation.operations import FAMILIES, post_lists
+from tests.simulation.operations import FAMILIES, communities, graph, post_lists, posts
 from tests.simulation.operations.base import OPERATIONS, Write
 
 _PAUSES = {40: 45, 400: 40, 3000: 14, 150_000: 1}
@@ -15,12 +15,20 @@ class Storm:
     def __init__(self, scheduler, history, cast, callers):
         self._scheduler, self._history, self._cast = scheduler, history, cast
         self._callers, self._chance = callers, cast.chance
-        bias = {family.__name__: self._chance.choice([0.2, 1, 1, 3]) for family in FAMILIES}
+        bias = {family.__name__: self._chance.choice([0.3, 1, 1, 4]) for family in FAMILIES}
         self._weights = {
-            kind: kind.weight * bias[kind.family] * self._chance.choice([0.1, 1, 1, 4])
+            kind: kind.weight * bias[kind.family] * self._chance.choice([0.3, 1, 1, 3])
             for kind in OPERATIONS
         }
-        self._pollers = self._chance.choice([0, 0.02, 0.1])
+        self._pollers = self._chance.choice([0, 0, 0.02, 0.08])
+
+    def open(self):
+        """So that there is something to read and to race over from the start."""
+        people = len(self._cast.people)
+        opening = [communities.found, posts.publish, *[graph.follow] * (people**2 // 3)]
+        for make in [*opening, *[communities.join] * (people - 2), posts.submit]:
+            self._start(next(k for k in OPERATIONS if k.make is make), self._cast.look_elsewhere)
+            self._scheduler.sleep(self._chance.randrange(200))
 
     def gust(self):
         """One request, any that race it, and a pause."""
@@ -43,6 +51,8 @@ class Storm:
         """Tries for a write that changes something, though not so hard that none is refused."""
         for _ in range(self._chance.choice([1, 10, 10, 10])):
             recast()
+            if not kind.is_ready(self._cast):
+                return
             made = kind.make(self._cast)
             if not isinstance(made, Write) or self._history.would_change(made):
                 break

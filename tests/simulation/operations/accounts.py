@@ -86,7 +86,7 @@ def reinstate(cast):
     return _set_standing(cast.other, suspended=False)
 
 
-@operation(0.15)
+@operation(0.2)
 def delete_account(cast):
     person = cast.other
 

@@ -23,8 +23,9 @@ def found(cast):
     return Write(cast.me, "POST /v1/communities", community, effect, body, reaches_far=True)
 
 
-@operation(0.3, needs="community")
+@operation(0.5, needs="community")
 def close(cast):
+    cast.take_charge()
     me, community = cast.me, cast.community
 
     def effect(facts, place):
@@ -36,8 +37,9 @@ def close(cast):
     return Write(me, f"PATCH /v1/communities/{community.name}", community, effect, body)
 
 
-@operation(0.2, needs="community")
+@operation(0.3, needs="community")
 def dissolve(cast):
+    cast.take_charge()
     me, community = cast.me, cast.community
 
     def effect(facts, place):
@@ -73,8 +75,9 @@ def leave(cast):
     return Write(me, route, ("role", me, community), effect)
 
 
-@operation(2.5, needs="community")
+@operation(3.5, needs="community")
 def set_role(cast):
+    cast.take_charge()
     me, other, community = cast.me, cast.other, cast.community
     given = cast.chance.choice(["member", "member", "moderator", "owner", "banned", None])
 

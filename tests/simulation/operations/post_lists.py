@@ -62,7 +62,7 @@ def _is_in_home_feed(facts, me, entry):
     return is_followed and _shows_in_feed(facts, me, entry)
 
 
-@operation(14)
+@operation(9)
 def home_feed(cast):
     me = cast.me
     return Read(

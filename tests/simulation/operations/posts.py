@@ -27,7 +27,7 @@ def _creation(cast, post, allowed, **fields):
     return Write(post.author, "POST /v1/posts", post, effect, {"text": text, **fields})
 
 
-@operation(8)
+@operation(6)
 def publish(cast):
     audience = cast.chance.choice(["public"] * 4 + ["followers", "friends"])
     return _creation(cast, cast.new_post(), lambda _: True, visibility=audience)
@@ -43,7 +43,7 @@ def quote(cast):
     return _creation(cast, post, allowed, quote_id=post.quote.id)
 
 
-@operation(2.5, needs="community")
+@operation(4, needs="community")
 def submit(cast):
     post = cast.new_post(community=cast.community)
 
