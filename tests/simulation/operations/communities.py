@@ -43,6 +43,8 @@ def dissolve(cast):
     me, community = cast.me, cast.community
 
     def effect(facts, place):
+        if place.deleted:  # Its last owners may repeat the call, after their roles have gone.
+            return place if facts[model.EITHER] else REFUSED
         return place._replace(deleted=True) if role(facts, me, community) == "owner" else REFUSED
 
     route = f"DELETE /v1/communities/{community.name}"
