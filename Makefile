@@ -23,12 +23,13 @@ run: install
 test: install
 	$(BIN)/pytest -n 2 --dist loadgroup
 
-# SEED=N chooses the run, and OPERATIONS=N its length.
+# SEED=N chooses the run and OPERATIONS=N its length. WITHOUT=NAME takes a safeguard out first.
+SIMULATE = $(BIN)/python -m tests.simulation $(if $(WITHOUT),--without $(WITHOUT))
 soak: install
-	$(BIN)/python -m tests.simulation $(if $(SEED),--seed $(SEED)) --operations $(or $(OPERATIONS),100000)
+	$(SIMULATE) $(if $(SEED),--seed $(SEED)) --operations $(or $(OPERATIONS),100000)
 
 replay: install
-	@$(BIN)/python -m tests.simulation --replay $(or $(EPISODE),$(error Name an episode: make $@ EPISODE=7/12))
+	@$(SIMULATE) --replay $(or $(EPISODE),$(error Name an episode: make $@ EPISODE=7/12))
 
 # EDGES=FILE, UNDIRECTED=1 and SEED=N choose another graph or workload.
 bench: install
