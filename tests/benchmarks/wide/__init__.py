@@ -1,0 +1,1 @@
+"""One busy user, and a tour of every endpoint made as them."""
