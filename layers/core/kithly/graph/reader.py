@@ -19,8 +19,10 @@ from kithly.scene import Scene
 MAX_LISTS = 6_000
 MAX_IDS = 500_000
 LISTS_AT_ONCE = 200
-"""Bounds memory: the size of a list is not known until it has been read."""
+"""To begin with, since the size of a list is not known until it has been read."""
 
+_MOST_AT_ONCE = 800
+"""Bounds memory."""
 _TIME_ALLOWED = 10 * clock.SECOND
 _PAIRS_PER_PAGE = 10_000
 _PAGES_OF_PAIRS = 3
@@ -72,7 +74,9 @@ class Graph:
         known = self._lists[direction]
         unread = (user_id for user_id in user_ids if user_id not in known)
         while self.can_read(1):
-            if not (wave := list(islice(unread, min(LISTS_AT_ONCE, self._lists_left)))):
+            # As many again as have fitted the budget so far.
+            size = min(max(LISTS_AT_ONCE, len(known)), _MOST_AT_ONCE, self._lists_left)
+            if not (wave := list(islice(unread, size))):
                 return
             self._read_wave(direction, wave)
 

@@ -27,7 +27,7 @@ class Counted(Item):
     @classmethod
     @cache
     def counts(cls) -> list[str]:
-        own = vars(cls).values()
+        own = map(cls.get_attributes().get, vars(cls))
         return [each.attr_name for each in own if isinstance(each, Integer) and each.default == 0]
 
 

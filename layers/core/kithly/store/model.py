@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from pynamodb.attributes import AttributeContainer, UnicodeAttribute
+from pynamodb.attributes import Attribute, AttributeContainer, UnicodeAttribute
 
 from kithly import clock
 from kithly.store.attributes import Integer
@@ -35,6 +35,19 @@ class Key(NamedTuple, Generic[T_co]):
         return self.model(**attributes)
 
 
+class _Unset:
+    """Stands in for an attribute's descriptor, and gives way to any value in the item's `vars`.
+
+    Reading a value is then a plain look-up. Through PynamoDB it takes a fifth of a page's CPU.
+    """
+
+    def __init__(self, attribute: Attribute[Any]) -> None:
+        self._attribute = attribute
+
+    def __get__(self, item: object, owner: object) -> Attribute[Any] | None:
+        return self._attribute if item is None else None
+
+
 class Item(AttributeContainer):
     """A PynamoDB model without the connection, which the store does not use and is slow to import.
 
@@ -51,8 +64,20 @@ class Item(AttributeContainer):
     expires_at = Integer(null=True)
 
     def __init_subclass__(cls) -> None:
+        for owner in (Item, cls):
+            for name, member in list(vars(owner).items()):
+                if isinstance(member, Attribute):
+                    setattr(owner, name, _Unset(member))
         if "KIND" in vars(cls) and MODELS.setdefault((cls.PARTITION, cls.KIND), cls) is not cls:
             raise TypeError(f"{cls.__name__} has the same key prefixes as another item")
+
+    @property
+    def attribute_values(self) -> dict[str, Any]:
+        return self.__dict__
+
+    @attribute_values.setter
+    def attribute_values(self, values: dict[str, Any]) -> None:
+        self.__dict__ = values
 
     @classmethod
     def at(cls, owner: str, name: str = "") -> Key[Self]:
@@ -73,14 +98,13 @@ class Item(AttributeContainer):
     @property
     def expired(self) -> bool:
         """DynamoDB takes days to remove expired items."""
-        expires_at = self.attribute_values.get("expires_at")
-        return expires_at is not None and expires_at * clock.SECOND <= clock.now()
+        return self.expires_at is not None and self.expires_at * clock.SECOND <= clock.now()
 
     @classmethod
     def from_wire(cls, wire: Wire) -> Self:
         # Visits the stored attributes only: PynamoDB walks every declared one, three times.
         item, attributes = cls.__new__(cls), cls.get_attributes()
-        item.attribute_values = values = dict(_defaults(cls))
+        item.__dict__ = values = dict(_defaults(cls))
         for name, typed in wire.items():
             if attribute := attributes.get(name):
                 values[name] = attribute.deserialize(typed[attribute.attr_type])
