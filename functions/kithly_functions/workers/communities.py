@@ -59,4 +59,5 @@ handler = Worker(
     rank_by_size,
     count_activity,
     timeout_seconds=60,
+    memory_mb=512,
 )

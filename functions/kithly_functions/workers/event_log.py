@@ -10,4 +10,4 @@ def log_events(events: list[Happened]) -> None:
     log.append(events)
 
 
-handler = Worker(log_events)
+handler = Worker(log_events, memory_mb=512)

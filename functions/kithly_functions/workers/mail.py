@@ -12,4 +12,4 @@ def mail_codes(issued: list[CodeIssued]) -> None:
         mailing.mail_code(each)
 
 
-handler = Worker(mail_codes)
+handler = Worker(mail_codes, memory_mb=512)

@@ -43,4 +43,4 @@ def close_sockets(changes: list[StandingChanged]) -> None:
         connections.close_ended(change.user_id)
 
 
-handler = Worker(notify, settle_subscriptions, push, close_sockets)
+handler = Worker(notify, settle_subscriptions, push, close_sockets, memory_mb=512)

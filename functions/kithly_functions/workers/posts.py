@@ -18,4 +18,4 @@ def index_hashtags(changes: list[TagsChanged]) -> None:
     indexing.index(changes)
 
 
-handler = Worker(settle_reactions, index_hashtags, timeout_seconds=60)
+handler = Worker(settle_reactions, index_hashtags, timeout_seconds=60, memory_mb=512)

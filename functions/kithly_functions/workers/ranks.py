@@ -30,4 +30,6 @@ def settle_comments(changes: list[CommentChanged]) -> None:
     settling.settle(changes)
 
 
-handler = Worker(record_votes, list_on_site, settle_histories, settle_comments, timeout_seconds=60)
+handler = Worker(
+    record_votes, list_on_site, settle_histories, settle_comments, timeout_seconds=60, memory_mb=512
+)
