@@ -14,7 +14,7 @@ from tests.harness.paths import ROOT
 
 SITES = {"small": (25, 25), "10x data": (250, 250), "100x follows": (25, 2500)}
 """The length of each of the user's lists, and how many they follow."""
-ROUNDS = 2
+ROUNDS = 3
 CPU_BUDGETS_MS = {
     "GET /v1/feeds/home": 15,
     "PUT /v1/posts/{id}/like": 6,
@@ -27,7 +27,7 @@ CPU_BUDGETS_MS = {
 PAGE_BUDGET_MS = 20
 
 
-def test_every_function(world):
+def test_every_function(world, capsys):
     world.configure(service_key=SERVICE_KEY)
     endpoints, workers = defaultdict(dict), defaultdict(dict)
     for size, shape in SITES.items():
@@ -40,8 +40,10 @@ def test_every_function(world):
     }
     assert documented <= set(endpoints)
 
-    print_endpoints(endpoints)
-    print_workers(workers)
+    capsys.readouterr()  # The mail that the tour was sent.
+    with capsys.disabled():
+        print_endpoints(endpoints)
+        print_workers(workers)
 
 
 def measured(world, crowd, follows):
@@ -95,7 +97,9 @@ def print_workers(workers):
     for name, runs in sorted(slowest.items(), key=lambda row: -max(map(typical_ms, row[1]))):
         every = [run for runs in workers[name].values() for run in runs]
         share = sum(run.cpu_ms for run in every) / sum(map(typical_ms, every))
-        cells = (f"{run.cpu_ms:9.0f}{len(run.round_trips):5}{modelled_ms(run):7.0f}" for run in runs)
+        cells = (
+            f"{run.cpu_ms:9.0f}{len(run.round_trips):5}{modelled_ms(run):7.0f}" for run in runs
+        )
         print(f"{name:16}" + "".join(cells) + f"{share:8.0%}")
 
 

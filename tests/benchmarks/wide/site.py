@@ -30,8 +30,10 @@ def build(world, crowd, follows):
     me.post("/v1/communities", name="garden")
     post_id = parent_id = me.publish(TEXT, community="garden", title="A thread")
     _follow_strangers(world, me, follows - crowd)
+    me.publish_many(crowd)
     their_post_ids = []
     for number, person in enumerate(people):
+        person.get("/v1/feeds/home")  # So that posts are pushed to them.
         person.put(f"/v1/users/{me.id}/friend")
         me.put(f"/v1/users/{person.id}/friend")
         person.follow(*(people[number - step] for step in (1, 2, 3)))
@@ -50,7 +52,6 @@ def build(world, crowd, follows):
         people[number - 1].post("/v1/reports", post_id=submitted, reason="Off topic")
         person.post("/v1/communities", name=f"club_{number}")
         me.put(f"/v1/communities/club_{number}/membership")
-    me.publish_many(crowd)
     world.settle()
     _fill_private_lists(world, me, crowd)
     world.settle()

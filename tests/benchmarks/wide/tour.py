@@ -94,8 +94,9 @@ class Tour:
         self.call("POST /v1/posts", "comment", text=TEXT, parent_id=site.deepest_id)
         photo = media.saved(media.picture(2000, 1500), "JPEG")
         announced = self.call("POST /v1/media", content_type="image/jpeg", size=len(photo)).json
-        media.send(self.world, announced, photo)
-        self.call(f"GET /v1/media/{announced['id']}")
+        media.send(self.world, announced, photo).raise_for_status()
+        self.world.settle()
+        assert self.call(f"GET /v1/media/{announced['id']}")["status"] == "ready"
         self.call(f"DELETE /v1/media/{announced['id']}")
 
     def communities(self):
