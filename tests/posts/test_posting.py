@@ -109,3 +109,10 @@ def test_a_pile_of_combining_marks_is_refused_before_it_is_normalised(ada):
 
     assert refused["detail"] == "text: must not have more than 200 combining marks in a row"
     assert ada.publish("a" + "\u0301\u0316" * 100, **essay)
+
+
+def test_a_row_of_flags_is_counted_by_the_flag(ada):
+    rows = ["🇳🇱" * 140, "🇳🇱" * 140 + "🇳", "🇳🇱" * 139 + "🇳🇱\u0301"]
+
+    statuses = [ada.attempt("POST", "/v1/posts", {"text": row}).status for row in rows]
+    assert statuses == [201, 422, 201]

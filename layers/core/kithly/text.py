@@ -11,7 +11,8 @@ BYTES_PER_GRAPHEME = 40
 MAX_MARKS_IN_A_ROW = 200
 """Normalising sorts each run of marks, in quadratic time."""
 
-_GRAPHEME = regex.compile(r"\X")
+# Left to `\X`, each flag in a row would be paired by counting back to the first.
+_GRAPHEME = regex.compile(r"\p{RI}{2}(?=\p{RI})|\X")
 _PILE_OF_MARKS = regex.compile(rf"(?<!\p{{M}})\p{{M}}{{{MAX_MARKS_IN_A_ROW + 1}}}")
 _CONTROL = regex.compile(r"[\p{Cc}\p{Cs}--[\t\n\r]]", regex.V1)
 _LINE_BREAK = regex.compile(r"[\t\n\r\u2028\u2029]")
