@@ -23,7 +23,6 @@ from tests.simulation.findings import Finding
 from tests.simulation.queues import Queues
 from tests.simulation.replica import Replica
 
-_WARM_CONTAINERS = 2
 _TO_BE_EXPECTED = (ReadTimeoutError, store.Busy, store.ConditionFailed)
 
 
@@ -39,22 +38,22 @@ class Backend:
         runtime.cloud.interceptors += [self.faults.intercept]
         router = runtime.functions[runtime.pump.consumers[STREAM].function]
         self._streamed = tuple(router.sort_key_prefixes)
-        self._idle = defaultdict(list)
+        self._idle, self._warm_containers = defaultdict(list), chance.choice([1, 2, 2])
         self._errors = runtime.cloud.violations
         shortcuts.install(patch, runtime.cloud)
         patch.setattr(logger, "exception", self._note_error)
 
     def request(self, request):
-        """None where the container died."""
+        """None where the container died, or its response never reached the client."""
         name, event = self.runtime.gateway.route(request)
         answer = self.invoke(name, event, is_worker=False)
         if answer and answer["statusCode"] < 400:
             self._trace.routes.add(event["routeKey"])
-        return answer
+        return None if self.faults.strikes("response lost") else answer
 
     def invoke(self, name, event, *, is_worker):
         function, idle = self.runtime.functions[name], self._idle[name]
-        is_cold = len(idle) < _WARM_CONTAINERS
+        is_cold = len(idle) < self._warm_containers
         container = {} if is_cold else idle.pop(self._chance.randrange(len(idle)))
 
         def run():

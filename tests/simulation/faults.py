@@ -17,6 +17,7 @@ RATES = {
     "server error": 0.003,
     "transaction conflict": 0.02,
     "answer lost": 0.015,
+    "response lost": 0.02,
     "unprocessed items": 0.03,
     "failed SQS entries": 0.05,
     "slow call": 0.03,

@@ -10,20 +10,21 @@ from botocore.exceptions import ClientError
 from kithly import aws
 from kithly.accounts import passwords
 from kithly.aws import direct
+from kithly_infra.local.calls import AwsError, Call
 from kithly_infra.local.services import ses
 
 
 def install(patch, cloud):
     def send(service, operation, parameters):
         body = json.dumps(parameters, default=lambda binary: b64encode(binary).decode())
-        request = SimpleNamespace(headers={"X-Amz-Target": operation}, body=body)
-        response = cloud.send(service, operation, request)
-        answer = json.loads(response.raw.read())
-        if response.status_code == 200:
-            return answer
-        answer["Error"] = {"Code": answer["__type"], "Message": answer["message"]}
-        answer["ResponseMetadata"] = {"HTTPStatusCode": response.status_code}
-        raise ClientError(answer, operation)
+        try:
+            return cloud._answer(Call(service, operation, json.loads(body)))
+        except AwsError as error:
+            if error.code in ("AccessDeniedException", "ValidationException"):
+                cloud.violations.append(f"{operation}: {error.message}")
+            metadata = {"HTTPStatusCode": error.status}
+            refusal = {"Error": {"Code": error.code}, "ResponseMetadata": metadata}
+            raise ClientError(refusal | error.details, operation) from error
 
     client = aws.client
     sqs = SimpleNamespace(send_message_batch=lambda **batch: send("sqs", "SendMessageBatch", batch))

@@ -1,6 +1,7 @@
 """Runs episodes until enough operations are done, or one breaks a promise."""
 
 import argparse
+import gc
 import random
 import time
 import traceback
@@ -26,6 +27,8 @@ def main():
     given = parser.parse_args()
     if given.without:
         SAFEGUARDS[given.without](pytest.MonkeyPatch())
+    gc.freeze()  # Spares the collector from walking the imported modules again and again.
+    gc.set_threshold(50_000)
     if given.replay:
         return not _passes(Episode(given.replay, verbose=True), given.without)
     return _soak(given)

@@ -6,7 +6,7 @@ from tests.simulation.operations.base import OPERATIONS, Write
 _PAUSES = {40: 45, 400: 40, 3000: 14, 150_000: 1}
 """The longest wait before the next request, and its weight."""
 _RACES = 0.35
-_LOOKS_AFTER = 0.25
+_WATCHED = 0.2
 
 
 class Storm:
@@ -56,22 +56,29 @@ class Storm:
             made = kind.make(self._cast)
             if not isinstance(made, Write) or self._history.would_change(made):
                 break
-        if isinstance(made, Write):
-            self._scheduler.spawn(self._write, made, self._next_look())
-        else:
+        if not isinstance(made, Write):
             self._scheduler.spawn(self._callers.read, made)
+        elif self._chance.random() < _WATCHED:
+            self._scheduler.spawn(self._watch, made, self._look_at(made))
+        else:
+            self._scheduler.spawn(self._callers.write, made)
 
-    def _next_look(self):
-        """A read about the same people and post, for the moment that a write is answered."""
-        if self._chance.random() >= _LOOKS_AFTER:
-            return None
+    def _look_at(self, write):
+        """A read that the write may well change, by one of the people concerned."""
         self._cast.trade_places()
-        return self._draw(lambda each: each.is_read).make(self._cast)
+        parts = write.subject[1:] if isinstance(write.subject, tuple) else [write.subject]
+        names = [name for part in parts for name in (part.id, part.name) if name]
+        for _ in range(12):
+            read = self._draw(lambda each: each.is_read).make(self._cast)
+            if any(name in read.path for name in names):
+                break
+        return read
 
-    def _write(self, write, next_look):
+    def _watch(self, write, read):
+        """The first look fills a cache, and the second comes the moment the write is answered."""
+        self._callers.read(read)
         self._callers.write(write)
-        if next_look:
-            self._callers.read(next_look)
+        self._callers.read(read)
 
     def _poll(self, read):
         for _ in range(8):
