@@ -9,6 +9,7 @@ from kithly_infra.cli import target
 from kithly_infra.cli.app import Failure
 from kithly_infra.cli.main import app
 from tests.erasure.lives import files
+from tests.harness.commands import commands_on
 from tests.upkeep.town import Town
 
 _built = []
@@ -31,19 +32,4 @@ def town(world):
 
 @pytest.fixture
 def kithly(world, monkeypatch):
-    """Runs a command on the world. It gives the exit code, and what was printed or refused."""
-
-    def connected(*_, **__):
-        return nullcontext(target.Target(world.runtime.pump.drain, world.runtime))
-
-    def run(*arguments):
-        result = CliRunner().invoke(app, list(map(str, arguments)))
-        world.wait(5)
-        if isinstance(result.exception, Failure):
-            return 1, str(result.exception)
-        if not isinstance(result.exception, SystemExit | None):
-            raise result.exception
-        return result.exit_code, result.stdout
-
-    monkeypatch.setattr(target, "connected", connected)
-    return run
+    return commands_on(world, monkeypatch)

@@ -3,6 +3,7 @@
 from kithly.store.edges import Counted
 from kithly.store.model import model_of
 from kithly.upkeep import checks
+from kithly_infra.local.calls import AwsError
 from kithly_infra.local.table.storage import address_of
 
 DERIVED = {model for model in checks.REPAIRED if not model.FACT}
@@ -41,3 +42,8 @@ def delete_all_that_is_derived(world):
 def lose_the_stream(world):
     backlog = world.runtime.backlog
     backlog.remove(backlog.due("stream"))
+
+
+def refuse(call, proceed):
+    """A failure that nothing retries, short of delivering the message again."""
+    raise AwsError("ResourceNotFoundException")

@@ -4,7 +4,7 @@ from tests.upkeep import damage
 from tests.upkeep.answers import answers, assert_same, read_endpoints
 
 SHORT_LIVED = {
-    *("Code", "Session", "Revocation", "IdempotencyClaim", "Receipt", "Export"),
+    *("Code", "Session", "Revocation", "IdempotencyClaim", "Receipt", "Export", "Erasure"),
     *("Ticket", "Connection", "ConnectionOwner", "Run", "Share", "Restoration"),
 }
 """Neither facts nor derived from them: what `rebuild` cannot bring back."""

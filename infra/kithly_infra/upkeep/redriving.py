@@ -13,6 +13,8 @@ from kithly_infra.local.backlog import DEAD, STREAM
 from kithly_infra.upkeep.queues import every_queue
 
 _AT_ONCE = 10
+_POLL_SECONDS = 1
+"""Only a long poll asks every one of SQS's servers."""
 
 
 def dead_letters() -> Counter[str]:
@@ -50,8 +52,7 @@ def deployed_stream_failures() -> tuple[int, list[str]]:
 def _move(source: str, destination: str) -> int:
     """A message leaves its dead-letter queue only once the other has taken it."""
     sqs, moved = aws.client("sqs"), 0
-    # Only a long poll asks every one of SQS's servers.
-    options = {"QueueUrl": source, "MaxNumberOfMessages": _AT_ONCE, "WaitTimeSeconds": 1}
+    options = {"QueueUrl": source, "MaxNumberOfMessages": _AT_ONCE, "WaitTimeSeconds": _POLL_SECONDS}
     while letters := sqs.receive_message(**options).get("Messages"):
         entries = [{"Id": str(n), "MessageBody": each["Body"]} for n, each in enumerate(letters)]
         answer = sqs.send_message_batch(QueueUrl=destination, Entries=entries)

@@ -17,7 +17,10 @@ def conclude(outcome: Outcome, advice: str) -> None:
             typer.echo(finding)
     if outcome.unsettled:
         kinds = by_kind(Counter(finding.kind for finding in outcome.unsettled))
-        typer.echo(f"Still changing, so neither right nor wrong: {kinds}.")
+        typer.echo(f"Still changing, and so not judged: {kinds}.")
+        miscounts = (finding for finding in outcome.unsettled if finding.version is not None)
+        for finding in islice(miscounts, _NAMED_OF_EACH_KIND):
+            typer.echo(f"  {finding}")
     if outcome.differences:
         kinds = by_kind(Counter(finding.kind for finding in outcome.differences))
         typer.echo(f"Differences among {outcome.items:,} items: {kinds}. {advice}")

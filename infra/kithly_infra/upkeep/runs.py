@@ -6,7 +6,6 @@ A pass that has finished is not done again, so running the same command takes up
 import time
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import count
 
 import typer
 
@@ -27,8 +26,9 @@ _FEWEST_SEGMENTS = 4
 _RESUMABLE_FOR = (bucket.KEPT_DAYS[bucket.UPKEEP] - 1) * clock.DAY
 _STALLED_AFTER = 30 * clock.MINUTE
 """Long enough for a message whose worker died to be delivered again, twice."""
-_ROUNDS_OF_REPAIR = range(3, 9)
-"""Edges are mended in the first, counts in the second, and what rests on counts in the third."""
+_MOST_ROUNDS = 8
+_ROUNDS_OF_ONLY_TRAFFIC = 2
+"""Under traffic no round is clean, so a rebuild ends after these many that confirm nothing."""
 
 
 @dataclass
@@ -52,13 +52,15 @@ def rebuild(target: Target, *, afresh: bool = False) -> Outcome:
         raise Failure("A restore was interrupted. Run it again first, with the same file.")
     run = _Conductor(target, "rebuild", afresh)
     seen: dict[tuple[str, str], str] = {}
-    for number in count(1):
+    last_confirming = 1  # The first round has none before it to confirm.
+    for number in range(1, _MOST_ROUNDS + 1):
         findings = run.round(number)
         # A count is corrected only once it is confirmed, and anything else on sight.
         acted_on = (one for one in findings if one.confirmed or one.version is None)
         seen |= {(one.pk, one.sk): one.kind for one in acted_on}
-        only_traffic = number in _ROUNDS_OF_REPAIR and not any(one.confirmed for one in findings)
-        if not findings or only_traffic or number == _ROUNDS_OF_REPAIR[-1]:
+        if any(finding.confirmed for finding in findings):
+            last_confirming = number
+        if not findings or number - last_confirming == _ROUNDS_OF_ONLY_TRAFFIC:
             break
     run.replay()
     outcome = run.finish(findings)

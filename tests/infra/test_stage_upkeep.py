@@ -1,0 +1,48 @@
+"""The operator's commands against a stage on moto, with the synthesized stack's outputs."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from kithly_infra.local.runtime import Runtime
+from tests.harness.commands import commands_on
+from tests.harness.media import upload
+from tests.harness.paths import ROOT
+
+pytestmark = pytest.mark.xdist_group("synthesis")
+
+
+def test_a_backup_goes_to_a_stage_and_back_and_work_set_aside_there_is_redriven(
+    stack, world, ada, ben, cleo, tmp_path, monkeypatch
+):
+    kithly = commands_on(world, monkeypatch)
+    ada.publish("Look", media_ids=[upload(ada)["id"]])
+    kithly("backup", tmp_path / "local.zip")
+    shell = {
+        "AWS_ACCESS_KEY_ID": "testing",
+        "AWS_SECRET_ACCESS_KEY": "testing",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "AWS_REGION": "eu-west-1",
+        "HOME": str(tmp_path),
+        "PYTHONPATH": str(ROOT),
+    }
+    arguments = [json.dumps(stack.root["Outputs"]), "local.zip", ada.id, ben.id, cleo.id]
+    command = [sys.executable, "-m", "tests.infra.mock_upkeep", *arguments]
+
+    ran = subprocess.run(command, cwd=tmp_path, env=shell, capture_output=True, text=True)
+
+    assert ran.returncode == 0, ran.stderr
+    report = json.loads(ran.stdout.splitlines()[-1])
+    assert "No differences" in report["restore"]
+    assert "holds data already" in report["again"]
+    assert "Retried 2 stream, 1 follows." in report["redrive"]
+    assert "kept in s3://kithly-stream-failures/poisoned." in report["redrive"]
+    assert (report["followers"], report["kept"]) == (2, ["poisoned"])
+
+    world.runtime = Runtime()
+    assert kithly("restore", tmp_path / "from-stage.zip")[0] == 0, report["backup"]
+    (post,) = world.visitor.walk("/v1/users/@ada/posts")
+    assert world.browser.get(post["media"][0]["url"]).headers["Content-Type"] == "image/jpeg"
+    assert world.visitor.get("/v1/users/@ada")["counts"]["followers"] == 2
