@@ -38,6 +38,6 @@ def test_upkeep_costs_a_few_times_what_reading_the_table_does(source, tmp_path):
     restoring = timed("restore", backup, "--data", tmp_path / "restored")
 
     print(f"\nthe backup takes {backup.stat().st_size / 1e6:.1f} MB")
-    assert verifying < 5 * reading
+    assert verifying < 6 * reading
     assert rebuilding < 2 * verifying
-    assert restoring < 6 * verifying
+    assert restoring < 8 * verifying

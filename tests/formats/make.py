@@ -11,11 +11,12 @@ from pathlib import Path
 import pytest
 import time_machine
 
+from kithly.logs import logger
 from kithly_infra.local.backlog import DEAD, STREAM
 from kithly_infra.local.runtime import Runtime
 from kithly_infra.upkeep import backups
 from tests.conftest import START, UNLIMITED
-from tests.harness.media import announce, picture, send
+from tests.harness.media import announce, picture, saved, send
 from tests.harness.world import World
 from tests.notifications.steps import like
 from tests.upkeep.town import Town
@@ -34,10 +35,11 @@ def leave_work_queued(world, town):
     town.dev.put("/v1/communities/garden/membership")
     world.runtime.pump.drain(STREAM)
     town.cleo.publish("Still in the stream")
-    send(town.dev, announce(town.dev, photo := picture()), photo)
+    send(world, announce(town.dev, photo := saved(picture())), photo)
 
 
 def make(folder):
+    logger.setLevel("WARNING")
     (folder / "data").mkdir(parents=True)
     with time_machine.travel(START, tick=False) as traveller, pytest.MonkeyPatch.context() as patch:
         world = World(traveller, patch)

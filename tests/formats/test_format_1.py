@@ -41,7 +41,6 @@ def test_a_data_folder_of_format_1_opens_whole_and_its_queued_work_is_done(world
     assert kithly("redrive") == (0, "Retried 1 follows.\n")
     assert kithly("verify")[1].startswith("No differences")
     assert_whole(world)
-    world.runtime.journal.close()
 
 
 def assert_whole(world):
@@ -56,7 +55,7 @@ def assert_whole(world):
     ]
     (post,) = ada.walk("/v1/me/bookmarks")
     assert post["counts"] == {"likes": 5, "downvotes": 0, "reposts": 1, "comments": 3}
-    assert world.browser.get(post["media"][0]["url"]).content.startswith(b"\xff\xd8")
+    assert world.browser.get(post["media"][0]["url"]).content.startswith(b"\x89PNG")
     essay = ada.get("/v1/communities/garden/posts")["items"][0]
     assert ada.get(f"/v1/posts/{essay['id']}")["text"].split() == ["Soil."] * 100
     assert (essay["pinned"], essay["counts"]["comments"]) == (True, 1)

@@ -44,5 +44,5 @@ def test_a_backup_goes_to_a_stage_and_back_and_work_set_aside_there_is_redriven(
     world.runtime = Runtime()
     assert kithly("restore", tmp_path / "from-stage.zip")[0] == 0, report["backup"]
     (post,) = world.visitor.walk("/v1/users/@ada/posts")
-    assert world.browser.get(post["media"][0]["url"]).headers["Content-Type"] == "image/jpeg"
+    assert world.browser.get(post["media"][0]["url"]).headers["Content-Type"] == "image/png"
     assert world.visitor.get("/v1/users/@ada")["counts"]["followers"] == 2

@@ -1,13 +1,7 @@
-from contextlib import nullcontext
-
 import pytest
-from typer.testing import CliRunner
 
 from kithly import bucket, clock
 from kithly.media import formats
-from kithly_infra.cli import target
-from kithly_infra.cli.app import Failure
-from kithly_infra.cli.main import app
 from tests.erasure.lives import files
 from tests.harness.commands import commands_on
 from tests.upkeep.town import Town

@@ -52,7 +52,11 @@ def deployed_stream_failures() -> tuple[int, list[str]]:
 def _move(source: str, destination: str) -> int:
     """A message leaves its dead-letter queue only once the other has taken it."""
     sqs, moved = aws.client("sqs"), 0
-    options = {"QueueUrl": source, "MaxNumberOfMessages": _AT_ONCE, "WaitTimeSeconds": _POLL_SECONDS}
+    options = {
+        "QueueUrl": source,
+        "MaxNumberOfMessages": _AT_ONCE,
+        "WaitTimeSeconds": _POLL_SECONDS,
+    }
     while letters := sqs.receive_message(**options).get("Messages"):
         entries = [{"Id": str(n), "MessageBody": each["Body"]} for n, each in enumerate(letters)]
         answer = sqs.send_message_batch(QueueUrl=destination, Entries=entries)

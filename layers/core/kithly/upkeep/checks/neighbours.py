@@ -21,8 +21,13 @@ class _Wrong(NamedTuple):
 
 
 def _inspect(page: Sequence[Item]) -> Iterator[Difference[_Wrong]]:
-    users = (profile.id for profile in among(page, Profile))
-    wanted = (Neighbours.key(user_id, way) for user_id in users for way in get_args(Direction))
+    # Each direction has a count of the same name, which is checked too. Most of them are 0.
+    wanted = (
+        Neighbours.key(profile.id, way)
+        for profile in among(page, Profile)
+        for way in get_args(Direction)
+        if getattr(profile, way)
+    )
     stored = [each for each in among(page, Neighbours) if not each.overflowed]
     for held in stored:
         if held.to_wire() != Neighbours.holding(held.own_key, set(held.unpack())).to_wire():
