@@ -18,6 +18,14 @@ _CHECKS = (
 )
 _END_THE_CALLERS_TOKEN = ["DELETE /v1/sessions/current", "DELETE /v1/me"]
 _FOR_THE_SERVICE = ["PUT /v1/users/{user}", "POST /v1/users/{user}/tokens"]
+_DESTRUCTIVE = {
+    "DELETE /v1/posts/{id}": ("path.id", "spare_posts"),
+    "DELETE /v1/communities/{name}": ("path.name", "spare_communities"),
+    "DELETE /v1/users/{user}": ("path.user", "spare_users"),
+    "PATCH /v1/users/{user}": ("path.user", "spare_users"),
+    "PUT /v1/users/{user}/block": ("path.user", "spare_users"),
+}
+"""These get things of their own, so that the other operations still find theirs."""
 _NAMES = {
     **dict.fromkeys(["path.id", "body.parent_id", "body.quote_id", "body.post_id"], "posts"),
     **dict.fromkeys(["path.user", "body.user_id"], "users"),
@@ -73,6 +81,9 @@ def _config(service):
     for kind in ("reports", "media", "exports"):
         lines += ["[[operations]]", f'include-path = "/v1/{kind}/{{id}}"']
         lines += [f'parameters = {{"path.id" = {_mostly(kind)}}}']
+    for operation, (parameter, kind) in _DESTRUCTIVE.items():
+        lines += ["[[operations]]", f'include-name = "{operation}"']
+        lines += [f'parameters = {{"{parameter}" = {_mostly(kind)}}}']
     callers = dict.fromkeys(_FOR_THE_SERVICE, _bearer(_SERVICE_KEY))
     for number, operation in enumerate(_END_THE_CALLERS_TOKEN):
         callers[operation] = new_user(service, f"leaver_{number}")
@@ -85,16 +96,19 @@ def _things(service, caller):
     def create(path, who=caller, **body):
         return service.post(path, json=body, headers=who).raise_for_status().json()["id"]
 
-    users, communities = ["ada", "ben", "cleo"], ["gardening", "cooking"]
-    ada, *_ = (new_user(service, name) for name in users)
+    users, communities = ["grace", "ben", "spare"], ["garden", "spare"]
+    grace, *_ = (new_user(service, name) for name in users)
     for name in communities:
         create("/v1/communities", name=name)
-    theirs = create("/v1/posts", ada, text="Hello, #world")
+    theirs = create("/v1/posts", grace, text="Hello, #world")
     root = create("/v1/posts", community=communities[0], title="A title", quote_id=theirs)
     return {
-        "users": [f"ext:{name}" for name in users],
-        "communities": communities,
-        "posts": [theirs, root, create("/v1/posts", ada, text="Hello, @caller", parent_id=root)],
+        "users": ["ext:grace", "ext:ben"],
+        "spare_users": ["ext:spare"],
+        "communities": ["garden"],
+        "spare_communities": ["spare"],
+        "spare_posts": [create("/v1/posts", text="Spare")],
+        "posts": [theirs, root, create("/v1/posts", grace, text="Hello, @caller", parent_id=root)],
         "reports": [create("/v1/reports", post_id=theirs, reason="Spam")],
         "media": [create("/v1/media", content_type="image/png", size=1)],
         "exports": [create("/v1/users/@caller/exports")],
