@@ -40,8 +40,8 @@ class Episode:
 
     def run(self):
         with pytest.MonkeyPatch.context() as patch:
-            self._control(patch)
             limits.shrink(patch, self._chance)
+            self._control(patch)
             settings.cache_clear()
             self._backend = Backend(self._scheduler, self._chance, patch, self.tally, self.trace)
             self._history = History(self._scheduler)

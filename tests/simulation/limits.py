@@ -1,10 +1,12 @@
 """Small limits, so that a world of six people has celebrities, full timelines and many pages."""
 
 from kithly.settings import PREFIX
+from kithly_infra.local.runtime import functions
 
 _SMALL = {
     "kithly.communities.sweeping._PAGE": 2,
     "kithly.feeds.fanout.CHUNK": 2,
+    "kithly.feeds.home.FEW_PAIRS": 2,
     "kithly.feeds.publishing.OUTBOX_SIZE": 5,
     "kithly.feeds.pulling.FREQUENT_POSTS": 5,
     "kithly.feeds.pulling._FOLLOWERS_PER_PAGE": 2,
@@ -21,6 +23,7 @@ _SMALL = {
 
 
 def shrink(patch, chance):
+    functions()  # A module imported later would keep this episode's limits for good.
     for name, value in _SMALL.items():
         if chance.random() < 0.6:
             patch.setattr(name, value)

@@ -4,6 +4,7 @@ from contextvars import Context
 
 from kithly import clock
 from kithly_infra.local.backlog import STREAM
+from tests.erasure.lives import finish
 from tests.harness.faults import intercepting, matching, throttle
 
 
@@ -58,3 +59,28 @@ def test_replies_under_a_deleted_comment_go_with_their_root(world, ada, ben):
     world.settle()
 
     assert "Left behind" not in world.stored_text()
+
+
+def test_a_post_listed_after_its_community_turned_private_leaves_the_trends(world, ada, ben):
+    ada.post("/v1/communities", name="garden")
+    ben.publish("#roses")
+    ada.publish("#roses", community="garden", title="Roses")
+    world.runtime.pump.drain(STREAM, "queue-posts")
+    ada.patch("/v1/communities/garden", private=True)
+    world.runtime.pump.drain(STREAM, "queue-bulk")
+
+    world.settle()
+
+    assert ben.get("/v1/trends/hashtags")["items"] == [{"tag": "roses", "posts": 1}]
+
+
+def test_a_community_that_erasure_has_emptied_is_still_listed(world, ada, ben):
+    garden = ada.post("/v1/communities", name="garden")["id"]
+    ben.put("/v1/communities/garden/membership")
+    ben.publish(community="garden", title="Roses")
+    ben.delete("/v1/communities/garden/membership")
+    ada.delete("/v1/me")
+
+    finish(world)
+
+    assert ben.ids("/v1/communities") == [garden]

@@ -5,6 +5,8 @@ from kithly.analytics.items import DailyTotals, Receipt
 from kithly.analytics.messages import CountActivity
 from kithly.communities import directory, kinship, messages, sweeping
 from kithly.communities.items import Community, CommunityName, Member, Membership, Submission
+from kithly.hashtags import indexing
+from kithly.hashtags.items import TagCount, TagUse
 from kithly.posts.items import Post, PostBody
 from kithly.reports.items import QueuedReport, Report
 from kithly.runtime.messages import send
@@ -21,9 +23,13 @@ def settle_memberships(changes: list[messages.MembershipChanged]) -> None:
     send(messages.FindKin(community_id=community_id) for community_id in outdated)
 
 
-@job(messages.SubmissionChanged, writes=[Submission, Community, Post, PostBody])
+@job(
+    messages.SubmissionChanged,
+    writes=[Submission, Community, Post, PostBody, TagUse, TagCount, boards.Board],
+)
 def settle_submissions(changes: list[messages.SubmissionChanged]) -> None:
-    _settle(Submission.key(each.community_id, each.post_id) for each in changes)
+    _settle(keys := [Submission.key(each.community_id, each.post_id) for each in changes])
+    indexing.recount_stragglers(keys)
 
 
 @job(messages.ReportChanged, writes=[QueuedReport, Report])

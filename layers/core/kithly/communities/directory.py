@@ -42,6 +42,11 @@ def record_sizes(community_ids: Iterable[str]) -> None:
     boards.record(((LARGEST, community_id) for community_id in community_ids), _sizes)
 
 
+def counts_of(community: Community) -> boards.Counts:
+    """One more than its members, since a ranking leaves out whatever has a count of 0."""
+    return community.members + 1, 0
+
+
 def _sizes(community_ids: set[str]) -> dict[str, boards.Counts]:
     communities = store.get_many(map(Community.key, community_ids)).values()
-    return {each.id: (each.members, 0) for each in communities if not each.deleted}
+    return {each.id: counts_of(each) for each in communities if not each.deleted}

@@ -48,6 +48,16 @@ def recount_community(community_id: str, past: str | None) -> None:
         send([RecountCommunity(community_id=community_id, past=rows.stopped_at)])
 
 
+def recount_stragglers(listed: Sequence[Key[Submission]]) -> None:
+    """For posts just listed in their community: `recount_community` may have passed before."""
+    communities = store.get_many(Community.key(key.owner) for key in listed).values()
+    private = {community.id for community in communities if community.private}
+    posts = store.get_many(Post.key(key.name) for key in listed if key.owner in private).values()
+    keys = (TagUse.key(post.author_id, tag) for post in posts for tag in listed_tags(post))
+    if uses := store.get_many(keys):
+        counting.recount({key: set() for key in uses})
+
+
 def _in_private_communities(post_ids: Sequence[str]) -> set[tuple[str, str]]:
     """Posts and tags that can never be public, and would only crowd out those that are."""
     placed = (post_id for post_id in post_ids if not ids.profile_of(post_id))

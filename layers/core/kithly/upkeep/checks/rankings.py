@@ -49,7 +49,7 @@ def _entries_for(item: Item | None) -> dict[_Entry, Counts]:
         case Profile():
             return {(popularity.POPULAR, item.id): (popularity.score(item), 0)}
         case Community(deleted=False):
-            return {(directory.LARGEST, item.id): (item.members, 0)}
+            return {(directory.LARGEST, item.id): directory.counts_of(item)}
         case TagCount() if item.by_hour:
             return {(window.TAGS, item.tag): (window.accounts(item), item.by_hour[-1][0])}
     return {}
