@@ -11,7 +11,7 @@ from kithly.notifications.items import (
 from kithly.notifications.messages import (
     Acted,
     PushNotification,
-    StandingChanged,
+    SocketsInDoubt,
     SubscriptionChanged,
     TellSubscribers,
 )
@@ -37,8 +37,8 @@ def push(messages: list[PushNotification]) -> None:
     announcing.push(messages)
 
 
-@job(StandingChanged, writes=[Connection, ConnectionOwner], also=[sockets.MANAGE])
-def close_sockets(changes: list[StandingChanged]) -> None:
+@job(SocketsInDoubt, writes=[Connection, ConnectionOwner], also=[sockets.MANAGE])
+def close_sockets(changes: list[SocketsInDoubt]) -> None:
     for change in changes:
         connections.close_ended(change.user_id)
 

@@ -11,7 +11,7 @@ from kithly.notifications.messages import (
     Acted,
     PushNotification,
     SendNotification,
-    StandingChanged,
+    SocketsInDoubt,
     SubscriptionChanged,
 )
 from kithly.posts.items import Post, Reaction
@@ -37,13 +37,13 @@ def subscription_changed(change: Change[Subscription]) -> Iterator[Message]:
     yield SubscriptionChanged(user_id=change.new.key_owner, target_id=change.new.target_id)
 
 
-@route(Revocation, sends=[StandingChanged], announces=True)
+@route(Revocation, sends=[SocketsInDoubt], announces=True)
 def sessions_ended(change: Change[Revocation]) -> Iterator[Message]:
     if not change.removed:
-        yield StandingChanged(user_id=change.new.key_owner)
+        yield SocketsInDoubt(user_id=change.new.key_owner)
 
 
-@route(Profile, sends=[StandingChanged], announces=True)
+@route(Profile, sends=[SocketsInDoubt], announces=True)
 def account_closed(change: Change[Profile]) -> Iterator[Message]:
     if change.touches("suspended", "deleted"):
-        yield StandingChanged(user_id=change.new.id)
+        yield SocketsInDoubt(user_id=change.new.id)

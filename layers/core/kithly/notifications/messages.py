@@ -48,7 +48,7 @@ class SendNotification(Notified):
     QUEUE = WEBHOOKS
 
 
-class StandingChanged(Message):
+class SocketsInDoubt(Message):
     """Some of the user's sockets may have to close."""
 
     QUEUE = NOTIFICATIONS
