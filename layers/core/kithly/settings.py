@@ -70,7 +70,7 @@ class Settings(BaseModel):
     service_calls_per_minute: PositiveInt = 6000
     post_max_chars: PositiveInt = 140
     celebrity_followers: PositiveInt = 10_000
-    feed_lease_seconds: PositiveInt = 3 * 24 * 3600
+    feed_lease_seconds: PositiveInt = 5 * 24 * 3600
     oidc_issuer: Url | None = None
     oidc_audience: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
     sign_up: Literal["open", "closed"] = Field(

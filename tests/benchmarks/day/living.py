@@ -21,6 +21,7 @@ _PARTS = {
     "kithly_functions.api.posts.create_post": "create",
     "kithly_functions.workers.outboxes": "kithly.post",
     "kithly_functions.workers.fanout": "kithly.post",
+    "kithly_functions.workers.bulk": "kithly.post",
 }
 
 

@@ -13,9 +13,9 @@ from kithly.parallel import each
 from kithly.runtime.messages import send
 from kithly.settings import settings
 
-FREQUENT_POSTS = 16
+FREQUENT_POSTS = 10
 FREQUENT_WITHIN = 7 * clock.DAY
-"""Pushing a post costs a reader about what a day of pulling its author does."""
+"""Pulling is cheaper from about five posts a week. Twice that, since the switch is for good."""
 _FEW_FOLLOWERS = 3
 """Below this, the saving is too small to be worth the hold-back's delay."""
 _FOLLOWERS_PER_PAGE = 500
