@@ -40,9 +40,10 @@ def hot_keys(daily_users: int, peak: float) -> list[Limit]:
     """Write units a second on the keys that the whole site shares, the hottest first."""
     likes, posts = (WRITES[each] * daily_users * peak / SECONDS_A_DAY for each in ("like", "post"))
     board_units = -(-len(SITE.pack([("0" * SITE.id_length, (0, 0))] * SITE.capacity)) // 1024)
-    folds = likes / boards.FOLD_AT
+    # The board of a window may keep as many ids again in reserve.
+    fold_units = sum(board_units * (2 if order.window else 1) for order in SITE.orders)
     needs = {
-        "the boards of /v1/feeds/top": folds * board_units * len(SITE.orders),
+        "the boards of /v1/feeds/top": likes / boards.FOLD_AT * fold_units,
         "each shard of /v1/feeds/latest": posts / shards.COUNT,
     }
     keys = (Limit(name, needed, _WRITE_UNITS_A_KEY) for name, needed in needs.items())
