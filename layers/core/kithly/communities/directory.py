@@ -14,7 +14,7 @@ from kithly.store import boards, names
 
 MAX_LISTED = 500
 
-_BY_SIZE = boards.Order("members", lambda _, members, __: members)
+_BY_SIZE = boards.Order("members", lambda _, members, is_empty: members - is_empty)
 LARGEST = boards.Ranking("communities", (_BY_SIZE,), capacity=MAX_LISTED + 100, shards=2)
 
 
@@ -43,8 +43,8 @@ def record_sizes(community_ids: Iterable[str]) -> None:
 
 
 def counts_of(community: Community) -> boards.Counts:
-    """One more than its members, since a ranking leaves out whatever has a count of 0."""
-    return community.members + 1, 0
+    """An empty one scores -1, since a ranking leaves out whatever scores 0."""
+    return community.members, int(not community.members)
 
 
 def _sizes(community_ids: set[str]) -> dict[str, boards.Counts]:
