@@ -1,5 +1,6 @@
 """Every endpoint and worker, on a small site and on two large ones, worst first."""
 
+import gc
 import json
 import random
 from collections import defaultdict
@@ -7,7 +8,7 @@ from statistics import median
 
 from kithly.http.endpoint import Endpoint
 from kithly_infra.local.runtime import Runtime
-from tests.benchmarks.measuring import measuring
+from tests.benchmarks.measuring import Invocation, measuring
 from tests.benchmarks.wide import site
 from tests.benchmarks.wide.tour import SERVICE_KEY, Tour
 from tests.harness.paths import ROOT
@@ -25,9 +26,12 @@ CPU_BUDGETS_MS = {
     "GET /v1/users/{user}/distance": 30,
 }
 PAGE_BUDGET_MS = 20
+IDLE = Invocation("", 0, 0, 0, [])
 
 
-def test_every_function(world, capsys):
+def test_every_function(world, capsys, request):
+    gc.disable()  # It would walk the emulator's table, and charge that to some function.
+    request.addfinalizer(gc.enable)
     world.configure(service_key=SERVICE_KEY)
     endpoints, workers = defaultdict(dict), defaultdict(dict)
     for size, shape in SITES.items():
@@ -91,7 +95,7 @@ def print_endpoints(endpoints):
 def print_workers(workers):
     print("\nThe slowest batch: CPU ms, round trips, modelled median ms. CPU's share of all time")
     slowest = {
-        name: [max(runs, key=typical_ms) for runs in by_size.values()]
+        name: [max(by_size.get(size, [IDLE]), key=typical_ms) for size in SITES]
         for name, by_size in workers.items()
     }
     for name, runs in sorted(slowest.items(), key=lambda row: -max(map(typical_ms, row[1]))):

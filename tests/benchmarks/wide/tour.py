@@ -4,6 +4,8 @@ import re
 
 from kithly import store
 from kithly.feeds.items import FeedState
+from kithly.media.messages import Uploaded
+from kithly.runtime import messages
 from tests.benchmarks.wide.site import GARDEN, TEXT
 from tests.harness import media
 from tests.harness.client import Client
@@ -95,6 +97,8 @@ class Tour:
         photo = media.saved(media.picture(2000, 1500), "JPEG")
         announced = self.call("POST /v1/media", content_type="image/jpeg", size=len(photo)).json
         media.send(self.world, announced, photo).raise_for_status()
+        # The bucket cannot tell a worker that is being measured.
+        messages.send([Uploaded(key=announced["upload"]["fields"]["key"])])
         self.world.settle()
         assert self.call(f"GET /v1/media/{announced['id']}")["status"] == "ready"
         self.call(f"DELETE /v1/media/{announced['id']}")
