@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BENCHMARKS := day audiences cold_start functions commands load
 LAYER_PINS := infra/kithly_infra/cdk/pins.txt
 CDK_VERSION := 2.1149.0
 CDK := npx --yes aws-cdk@$(CDK_VERSION) --no-notices
@@ -33,7 +34,7 @@ replay: install
 
 # EDGES=FILE, UNDIRECTED=1 and SEED=N choose another graph or workload.
 bench: install
-	$(BIN)/pytest -s tests/benchmarks/bench_day.py tests/benchmarks/bench_audiences.py
+	$(BIN)/pytest -s $(BENCHMARKS:%=tests/benchmarks/bench_%.py)
 
 lint: install
 	$(BIN)/ruff check
