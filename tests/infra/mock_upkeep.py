@@ -29,11 +29,12 @@ def deploy_with_queues_and_buckets(outputs):
 def run_workers(_seconds=0):
     """Stands in for Lambda's pollers. The table's stream has no reader here."""
     from kithly import aws
+    from kithly.runtime.worker import Worker
     from kithly.settings import resource
     from kithly_functions import catalog
 
     sqs = aws.client("sqs")
-    for worker in catalog.functions("kithly_functions.workers").values():
+    for worker in catalog.of_kind(Worker, "kithly_functions.workers").values():
         queue = {"QueueUrl": resource(worker.queue.resource)}
         for message in sqs.receive_message(**queue, MaxNumberOfMessages=10).get("Messages", ()):
             records = [{"messageId": message["MessageId"], "body": message["Body"]}]

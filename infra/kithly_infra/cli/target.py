@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from botocore.exceptions import BotoCoreError, ClientError
 
-from kithly import aws, secret_settings
+from kithly import aws, secret_settings, store
 from kithly.events import webhooks
 from kithly.logs import logger
 from kithly.settings import PREFIX, InvalidSetting, settings
@@ -31,7 +31,12 @@ def connected(data: Path, stage: str | None, *, create: bool = False) -> Iterato
     logger.setLevel("WARNING")
     if stage:
         _connect_to_stage(stage)
-        yield Target()
+        try:
+            yield Target()
+        except (BotoCoreError, ClientError) as error:
+            raise Failure(f"A call to AWS failed: {error}") from None
+        except store.Busy:
+            raise Failure("The table kept throttling or timing out. Run this again.") from None
         return
     from kithly_infra.local import cloud, folder, relay, runtime
 
