@@ -1,7 +1,7 @@
 """Once the workers are done: the facts are as acknowledged, and all else follows from them."""
 
 from kithly.upkeep import counts, inspecting
-from tests.simulation import aftermath, model
+from tests.simulation import aftermath, model, notifications
 from tests.simulation.findings import Finding
 from tests.simulation.operations import people_lists, post_lists
 from tests.simulation.operations.base import OPERATIONS, Read
@@ -41,13 +41,11 @@ def read_everything(callers, history, cast):
     facts = callers.settled
     for person in filter(lambda each: model.is_active(facts, each), cast.people):
         callers.sign_in(person)
-        cast.me, cast.other = (
-            person,
-            cast.chance.choice([p for p in cast.people if p is not person]),
-        )
+        others = [each for each in cast.people if each is not person]
+        cast.me, cast.other = person, cast.chance.choice(others)
         callers.read(post_lists.home_feed(cast))
         callers.read(people_lists.network(cast))
-        _check_notifications(callers, history, cast, person)
+        notifications.check(callers, history, cast, person)
     cast.viewer = model.SERVICE
     callers.read(people_lists.everyone(cast))
     callers.read(Read(model.SERVICE, "/v1/communities"))
@@ -62,58 +60,3 @@ def read_everything(callers, history, cast):
 
 def _is_of_unmade_community(subject):
     return isinstance(subject, tuple) and subject[0] == "role" and not subject[2].id
-
-
-def _check_notifications(callers, history, cast, me):
-    """Nothing is told twice or left standing once undone, and nothing due is left out."""
-    facts, told = callers.settled, []
-    names = {person.id: person for person in cast.people}
-    for item in callers.read(Read(me, "/v1/notifications", {"limit": 100})):
-        post = item["post"] and cast.post_with(item["post"]["text"])
-        actors = [names[actor["id"]] for actor in item["actors"]]
-        told.append((item["kind"], post or actors[0]))
-        for actor in actors:
-            if item["kind"] in _CAUSES and not _CAUSES[item["kind"]](facts, actor, me, post):
-                raise Finding("wrong list", f"{me} is still told of {told[-1]} by {actor}")
-    if len(set(told)) < len(told):
-        raise Finding("wrong list", f"{me} is told twice: {told}")
-    ever = history.window(me, since=0)
-    for kind, actor, post in _due(facts, cast, me):
-        if (kind, post or actor) not in told and ever.must(_would_hear, me, actor, post):
-            raise Finding("wrong list", f"{me} is not told of {kind} by {actor} on {post}")
-
-
-_CAUSES = {
-    "like": lambda facts, actor, _, post: facts["reaction", actor, post].vote == 1,
-    "repost": lambda facts, actor, _, post: facts["reaction", actor, post].repost,
-    "follow": lambda facts, actor, me, _: model.side(facts, actor, me).following,
-    "follow_request": lambda facts, actor, me, _: model.side(facts, actor, me).requested,
-    "friend_request": lambda facts, actor, me, _: model.side(facts, actor, me).friend_requested,
-    "friend_accept": lambda facts, actor, me, _: model.side(facts, actor, me).friend,
-}
-
-
-def _due(facts, cast, me):
-    posts = [post for post in cast.posts.values() if model.sees_post(facts, me, post)]
-    own = [post for post in posts if post.author is me]
-    for actor in (person for person in cast.people if person is not me):
-        for kind, about in [
-            ("like", own),
-            ("repost", own),
-            ("follow_request", [None]),
-            ("friend_request", [None]),
-        ]:
-            yield from (
-                (kind, actor, post) for post in about if _CAUSES[kind](facts, actor, me, post)
-            )
-    for post in posts:
-        if post.parent in own and post.author is not me:
-            yield "comment", post.author, post
-
-
-def _would_hear(facts, me, actor, post):
-    if not model.is_active(facts, me) or not model.sees_user(facts, me, actor):
-        return False
-    is_unmade = post and (facts[post] is None or facts[post.root] is None)
-    is_visible = not post or is_unmade or model.sees_post(facts, me, post)
-    return is_visible and not model.side(facts, me, actor).muting

@@ -1,0 +1,57 @@
+"""A person's notifications, once the workers are done."""
+
+from itertools import product
+
+from tests.simulation import model
+from tests.simulation.findings import Finding
+from tests.simulation.operations.base import Read
+
+_CAUSES = {
+    "like": lambda facts, actor, _, post: facts["reaction", actor, post].vote == 1,
+    "repost": lambda facts, actor, _, post: facts["reaction", actor, post].repost,
+    "follow": lambda facts, actor, me, _: model.side(facts, actor, me).following,
+    "follow_request": lambda facts, actor, me, _: model.side(facts, actor, me).requested,
+    "friend_request": lambda facts, actor, me, _: model.side(facts, actor, me).friend_requested,
+    "friend_accept": lambda facts, actor, me, _: model.side(facts, actor, me).friend,
+}
+
+
+def check(callers, history, cast, me):
+    """Nothing is told twice or left standing once undone, and nothing due is left out."""
+    facts, told = callers.settled, []
+    names = {person.id: person for person in cast.people}
+    for item in callers.read(Read(me, "/v1/notifications", {"limit": 100})):
+        post = item["post"] and cast.post_with(item["post"]["text"])
+        actors = [names[actor["id"]] for actor in item["actors"]]
+        told.append((item["kind"], post or actors[0]))
+        for actor in actors:
+            if item["kind"] in _CAUSES and not _CAUSES[item["kind"]](facts, actor, me, post):
+                raise Finding("wrong list", f"{me} is still told of {told[-1]} by {actor}")
+    if len(set(told)) < len(told):
+        raise Finding("wrong list", f"{me} is told twice: {told}")
+    ever = history.window(me, since=0)
+    for kind, actor, post in _due(facts, cast, me):
+        if (kind, post or actor) not in told and ever.must(_would_hear, me, actor, post):
+            raise Finding("wrong list", f"{me} is not told of {kind} by {actor} on {post}")
+
+
+def _due(facts, cast, me):
+    posts = [post for post in cast.posts.values() if model.sees_post(facts, me, post)]
+    own = [post for post in posts if post.author is me]
+    others = [person for person in cast.people if person is not me]
+    reactions = product(["like", "repost"], others, own)
+    requests = product(["follow_request", "friend_request"], others, [None])
+    for kind, actor, post in [*reactions, *requests]:
+        if _CAUSES[kind](facts, actor, me, post):
+            yield kind, actor, post
+    for post in posts:
+        if post.parent in own and post.author is not me:
+            yield "comment", post.author, post
+
+
+def _would_hear(facts, me, actor, post):
+    if not model.is_active(facts, me) or not model.sees_user(facts, me, actor):
+        return False
+    is_unmade = post and (facts[post] is None or facts[post.root] is None)
+    is_visible = not post or is_unmade or model.sees_post(facts, me, post)
+    return is_visible and not model.side(facts, me, actor).muting
