@@ -3,13 +3,13 @@
 import os
 import sys
 
-from pynamodb.models import MetaModel
+from pynamodb.attributes import AttributeContainerMeta
 
 if os.environ.get("PYTHONHASHSEED") != "0":
     os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONHASHSEED": "0"})
 
 # A key holds its model, and a class hashes by its address. No model may exist before this.
-MetaModel.__hash__ = lambda model: hash(model.__name__)
+AttributeContainerMeta.__hash__ = lambda model: hash(model.__name__)
 
 from tests.simulation.soak import main  # noqa: E402
 

@@ -43,15 +43,15 @@ class Backend:
         shortcuts.install(patch, runtime.cloud)
         patch.setattr(logger, "exception", self._note_error)
 
-    def request(self, request):
+    def request(self, request, on_write_unanswered=None):
         """None where the container died, or its response never reached the client."""
         name, event = self.runtime.gateway.route(request)
-        answer = self.invoke(name, event, is_worker=False)
+        answer = self.invoke(name, event, Invocation(False, on_write_unanswered))
         if answer and answer["statusCode"] < 400:
             self._trace.routes.add(event["routeKey"])
         return None if self.faults.strikes("response lost") else answer
 
-    def invoke(self, name, event, *, is_worker):
+    def invoke(self, name, event, caller):
         function, idle = self.runtime.functions[name], self._idle[name]
         is_cold = len(idle) < self._warm_containers
         container = {} if is_cold else idle.pop(self._chance.randrange(len(idle)))
@@ -60,7 +60,7 @@ class Backend:
             cloud.running.set(cloud.Running(function.grants_under(settings()), Meter(name)))
             parallel.executor.set(self.scheduler)
             cache.entries.set(container)
-            invocation.set(Invocation(is_worker))
+            invocation.set(caller)
             return function(event)
 
         try:

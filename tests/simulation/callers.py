@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 from urllib.parse import urlencode
 
 from kithly import clock
@@ -81,7 +82,8 @@ class Callers:
             headers["Idempotency-Key"] = operation.subject.name
         self._trace.say(f"> {operation}")
         payload = json.dumps(body).encode() if body else b""
-        answer = self._backend.request(HttpRequest(method, target, headers, payload))
+        doubt = None if method == "GET" else partial(self._history.may_repeat, operation)
+        answer = self._backend.request(HttpRequest(method, target, headers, payload), doubt)
         status = answer and answer["statusCode"]
         self._trace.say(f"< {operation}: {status}")
         if self.is_counting:

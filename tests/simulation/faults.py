@@ -1,5 +1,6 @@
 """What AWS does to a call, at rates drawn for each episode."""
 
+from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 
@@ -34,6 +35,7 @@ _THROTTLED = "ProvisionedThroughputExceededException"
 @dataclass
 class Invocation:
     is_worker: bool
+    on_write_unanswered: Callable[[], None] | None = None
     crashed: bool = False
     throttled_until: int = 0
 
@@ -94,6 +96,8 @@ class Faults:
         else:
             return proceed()
         if self.strikes("answer lost"):
+            if caller.on_write_unanswered and call.operation in _SINGLE_WRITES:
+                caller.on_write_unanswered()
             self._scheduler.sleep(TIMEOUT)
             raise ReadTimeoutError(endpoint_url="")
         return answer

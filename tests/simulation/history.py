@@ -58,8 +58,13 @@ class History:
         if isinstance(community := write.subject, model.Community) and not community.id:
             # Nobody can name it before it has an id, so its founder's role may come early.
             self.facts["role", community.founder, community] = Fact("owner")
-        while sum(self._widen(*each) for each in self._under_way.items()):
-            pass
+        self._widen_all()
+
+    def may_repeat(self, write):
+        """The table's answer to it was lost, so it may take effect again, after other writes."""
+        fact = self.fact(write.subject)
+        fact.versions |= {(state, included - {write}) for state, included in fact.versions}
+        self._widen_all()
 
     def end(self, write, outcome):
         """`outcome` is True for acknowledged, False for refused, and None for unknown."""
@@ -84,6 +89,10 @@ class History:
 
     def may_be_deleted(self, thing):
         return any(getattr(state, "deleted", False) for state, _ in self.fact(thing).versions)
+
+    def _widen_all(self):
+        while sum(self._widen(*each) for each in self._under_way.items()):
+            pass
 
     def _widen(self, write, began):
         fact, window, grew = self.fact(write.subject), self.window(write.actor, began), False

@@ -7,6 +7,7 @@ from itertools import count
 from kithly import clock
 from kithly_infra.local import events
 from kithly_infra.local.backlog import STREAM, Parcel
+from tests.simulation.faults import Invocation
 from tests.simulation.findings import Finding
 
 _SHARDS = 2
@@ -83,7 +84,9 @@ class Queues:
             parcel.receives += 1
             if parcel.receives > _MAX_RECEIVES:
                 raise Finding("stuck", f"{queue} never gets past {parcel.body}")
-        result = self._backend.invoke(self._consumers[queue].function, event, is_worker=True)
+        result = self._backend.invoke(
+            self._consumers[queue].function, event, Invocation(is_worker=True)
+        )
         if result is None:
             return batch
         failed = {failure["itemIdentifier"] for failure in result["batchItemFailures"]}

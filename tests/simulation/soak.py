@@ -11,6 +11,7 @@ from itertools import count
 import pytest
 
 from kithly.http.endpoint import DEFAULT_ROUTE, Endpoint
+from kithly.store import Item
 from kithly_infra.local.runtime import functions
 from tests.simulation.episode import Episode
 from tests.simulation.findings import Finding
@@ -25,6 +26,7 @@ def main():
     parser.add_argument("--keep-going", action="store_true", help="list every episode that fails")
     parser.add_argument("--without", choices=SAFEGUARDS, help="take a safeguard out first")
     given = parser.parse_args()
+    assert hash(Item) == hash("Item"), "sets of keys would change their order from run to run"
     if given.without:
         SAFEGUARDS[given.without](pytest.MonkeyPatch())
     gc.freeze()  # Spares the collector from walking the imported modules again and again.
