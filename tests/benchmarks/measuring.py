@@ -12,6 +12,8 @@ from kithly_infra.local import cloud
 _Z_99 = 2.3263
 _CALL_MS, _TRANSACTION_MS = (5, 15), (25, 90)
 """The median and the 99th percentile of a log-normal distribution."""
+_CONNECTION_MS = 0.5
+"""CPU for each call's TLS and thread, which the local runtime skips: see bench_cold_start.py."""
 
 
 @dataclass
@@ -31,7 +33,7 @@ class Invocation:
     def draw_ms(self, chance):
         """All of the CPU, and the slowest call of each round trip."""
         waits = (max(call_ms(chance, each) for each in calls) for calls in self.round_trips)
-        return self.cpu_ms + sum(waits)
+        return self.cpu_ms + _CONNECTION_MS * sum(map(len, self.round_trips)) + sum(waits)
 
 
 def call_ms(chance, operation):
