@@ -8,9 +8,9 @@ from tests.simulation.operations.base import OPERATIONS, Read
 from tests.simulation.stored import Stored
 
 
-def settle_facts(table, history, cast, now):
+def settle_facts(backend, history, cast, now):
     """Checks each stored fact against the history, and leaves it the only possible one."""
-    stored = Stored(table, cast)
+    stored = Stored(backend, cast)
     for subject, fact in list(history.facts.items()):
         if isinstance(subject, model.Session | str) or _is_of_unmade_community(subject):
             continue

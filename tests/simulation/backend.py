@@ -39,6 +39,8 @@ class Backend:
         router = runtime.functions[runtime.pump.consumers[STREAM].function]
         self._streamed = tuple(router.sort_key_prefixes)
         self._idle, self._warm_containers = defaultdict(list), chance.choice([1, 2, 2])
+        self.created = []
+        """Every item as it was first written."""
         self._errors = runtime.cloud.violations
         shortcuts.install(patch, runtime.cloud)
         patch.setattr(logger, "exception", self._note_error)
@@ -82,6 +84,7 @@ class Backend:
 
     def _on_edits(self, edits):
         self._replica.note(edits)
+        self.created += [edit.new for edit in edits if not edit.old]
         for edit in edits:
             self._trace.edit(edit)
             if edit.address[1].startswith(self._streamed):

@@ -93,7 +93,7 @@ class Episode:
     def _audit(self):
         self._callers.is_counting = False
         table, now = self._backend.runtime.table, self._scheduler.now
-        self._callers.settled = audit.settle_facts(table, self._history, self._cast, now)
+        self._callers.settled = audit.settle_facts(self._backend, self._history, self._cast, now)
         self._scheduler.sleep(5 * clock.SECOND)
         audit.read_everything(self._callers, self._history, self._cast)
         self._backend.as_operator(audit.verify, table)

@@ -1,7 +1,5 @@
 """The facts in the table, in the model's terms."""
 
-from collections import defaultdict
-
 from kithly.accounts.items import Profile
 from kithly.communities.items import Community, Membership
 from kithly.graph.items import Pair
@@ -17,27 +15,24 @@ from tests.simulation.findings import Finding
 class Stored(dict):
     """Also gives their ids to the things whose creation was never answered."""
 
-    def __init__(self, table, cast):
-        self._items = defaultdict(dict)
-        for wire in table.items():
-            if (kind := model_of(wire)).FACT:
-                item = kind.from_wire(wire)
-                self._items[kind][item.own_key] = item
-        for post in self._items[Post].values():
-            if post.text:
-                _identify(cast.post_with(post.text), post.id)
-        for report in self._items[Report].values():
-            _identify(cast.reports[report.reason], report.id)
+    def __init__(self, backend, cast):
+        self._items = {item.own_key: item for item in _facts_among(backend.runtime.table.items())}
         communities = {community.name: community for community in cast.communities}
-        for community in self._items[Community].values():
-            _identify(communities[community.name], community.id)
+        for item in _facts_among(backend.created):  # Deleting takes away what they are known by.
+            match item:
+                case Post(repost_of=None):
+                    _identify(cast.post_with(item.text), item.id)
+                case Report():
+                    _identify(cast.reports[item.reason], item.id)
+                case Community():
+                    _identify(communities[item.name], item.id)
 
     def __missing__(self, subject):
         self[subject] = self._state_of(subject)
         return self[subject]
 
     def _get(self, key):
-        return self._items[key.model].get(key)
+        return self._items.get(key)
 
     def _state_of(self, subject):
         match subject:
@@ -92,6 +87,10 @@ class Stored(dict):
         repost = reaction.repost_id and self._get(Post.key(reaction.repost_id))
         audience = repost.visibility if repost and not repost.deleted else None
         return model.Reaction(reaction.vote or 0, audience, reaction.bookmarked_at is not None)
+
+
+def _facts_among(wires):
+    return (kind.from_wire(wire) for wire in wires if (kind := model_of(wire)).FACT)
 
 
 def _identify(thing, found_id):
