@@ -2,10 +2,11 @@
 
 from contextvars import Context
 
-from kithly import clock
+from kithly import clock, store
+from kithly.feeds.items import Outbox
 from kithly_infra.local.backlog import STREAM
 from tests.erasure.lives import finish
-from tests.harness.faults import intercepting, matching, throttle
+from tests.harness.faults import intercepting, matching, meanwhile, throttle
 
 
 def test_a_throttled_outbox_write_does_not_cut_its_hold_back_short(world, ada, ben):
@@ -84,3 +85,18 @@ def test_a_community_that_erasure_has_emptied_is_still_listed(world, ada, ben):
     finish(world)
 
     assert ben.ids("/v1/communities") == [garden]
+
+
+def test_a_slow_worker_cannot_put_a_deleted_post_in_an_outbox(world, ada):
+    post = ada.publish()
+
+    def delete_it():
+        ada.delete(f"/v1/posts/{post}")
+        world.runtime.pump.drain()
+
+    world.runtime.pump.drain(STREAM)
+    with meanwhile(world, matching("PutItem", "OUTBOX#"), delete_it):
+        world.runtime.pump.step("queue-outboxes")
+    world.settle()
+
+    assert not store.get(Outbox.key(ada.id)).entries

@@ -46,7 +46,9 @@ def refresh_outbox(author_id: str, since: str = "") -> Outbox:
     for attempt in range(_MAX_ATTEMPTS):
         outbox = store.get(key) or key.new()
         run, posts = _refreshed(outbox, since if outbox.top else "")
-        if (list(outbox.entries), outbox.floor) == (run.entries, run.floor):
+        is_right = (list(outbox.entries), outbox.floor) == (run.entries, run.floor)
+        # A deletion always raises the version, to defeat a slower worker that saw the post alive.
+        if is_right and not any(post.deleted for post in posts):
             return outbox
         as_read = store.equal(Outbox.version, outbox.version)
         outbox.arrivals = _arrivals(outbox, run)
