@@ -6,6 +6,7 @@ from kithly import clock, store
 from kithly.feeds.items import Outbox
 from kithly_infra.local.backlog import STREAM
 from tests.erasure.lives import finish
+from tests.harness.client import Client
 from tests.harness.faults import intercepting, matching, meanwhile, throttle
 
 
@@ -100,3 +101,30 @@ def test_a_slow_worker_cannot_put_a_deleted_post_in_an_outbox(world, ada):
     world.settle()
 
     assert not store.get(Outbox.key(ada.id)).entries
+
+
+def test_a_token_issued_during_a_suspension_does_not_outlive_it(world, ada):
+    world.configure(service_key=(key := "a-service-key-of-ample-length-0123456789"))
+    service = Client(world, token=key)
+
+    def suspend():
+        service.patch(f"/v1/users/{ada.id}", suspended=True)
+
+    with meanwhile(world, matching("GetItem", f"GATE#{ada.id}"), suspend):
+        reply = service.attempt("POST", f"/v1/users/{ada.id}/tokens")
+
+    assert reply.problem == (403, "suspended")
+
+
+def test_a_slow_follow_does_not_take_back_what_its_twin_acknowledged(world, ada, ben):
+    def follow_again_and_turn_private():
+        ada.follow(ben)
+        ben.patch("/v1/me", private=True)
+
+    def is_last_look(call):
+        return call.operation == "GetItem" and matching(f"USER#{ben.id}")(call)
+
+    with meanwhile(world, is_last_look, follow_again_and_turn_private):
+        ada.follow(ben)
+
+    assert ada.get(f"/v1/users/{ben.id}/relationship")["following"]

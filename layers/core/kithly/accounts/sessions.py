@@ -26,7 +26,7 @@ def begin(user_id: str, epoch: int) -> tuple[Claims, Write[Item]]:
 def start_for(user_id: str) -> views.SessionView:
     """On the word of the service key."""
     profile, standing = together(lambda: profiles.current(user_id), lambda: standing_of(user_id))
-    if profile.suspended:
+    if profile.suspended or standing.barred:  # The epoch may be newer than the profile.
         raise suspended()
     claims, session = begin(user_id, standing.epoch)
     store.commit(session)

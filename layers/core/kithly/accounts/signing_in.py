@@ -35,7 +35,7 @@ def sign_in(request: Request, login: str, password: str) -> SessionView:
     wrong = problems.unauthorized("wrong_credentials", "The login or the password is not right.")
     if not passwords.matches(stored, password) or not stored or not profile or profile.deleted:
         raise wrong
-    if profile.suspended:
+    if profile.suspended or standing.barred:  # The epoch may be newer than the profile.
         raise sessions.suspended()
     claims, session = sessions.begin(user_id, standing.epoch)
     if not store.try_commit(session, store.check(stored.own_key, Password.hash == stored.hash)):

@@ -30,8 +30,7 @@ def follow(request: Request, user_id: str) -> views.Relationship:
             pair = store.get(Pair.key(me, user_id)) or Pair()
             pairs.refuse_blocked(pair)
     elif clock.now() - pair.following_since < _RETRIED_WITHIN:
-        # An earlier attempt may have made the follow, and failed before noting it.
-        store.commit(FeedState.note_new_follow(me, user_id, pair.following_since))
+        pair = _finish(pair, is_public=not followed.private)
     return views.relationship(pair, scene.pair_from(user_id))
 
 
@@ -70,6 +69,21 @@ def _start(follower_id: str, user_id: str) -> Pair:
     # One more read is far cheaper than a transaction with the target's profile, which is hot.
     followed = store.get(Profile.key(user_id))
     return _turn_into_request(follower_id, user_id, now) if followed and followed.private else pair
+
+
+def _finish(pair: Pair, *, is_public: bool) -> Pair:
+    """An earlier attempt made this follow, and may have failed before noting it, or still run."""
+    if is_public:  # Moving its time keeps that attempt from turning it into a request.
+        as_read = Pair.following_since == pair.following_since
+        try:
+            pair = store.apply(
+                store.update(pair.own_key, Pair.following_since.add(1), when=as_read)
+            )
+        except store.ConditionFailed:
+            pair = store.get(pair.own_key) or Pair()
+    if pair.following:
+        store.commit(FeedState.note_new_follow(pair.actor_id, pair.other_id, pair.following_since))
+    return pair
 
 
 def _turn_into_request(follower_id: str, user_id: str, since: int) -> Pair:
