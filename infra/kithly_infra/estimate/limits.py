@@ -1,6 +1,7 @@
 """What runs out as a site grows: quotas that can be raised, and keys that cannot."""
 
 from collections import Counter
+from math import ceil
 from typing import NamedTuple
 
 from kithly.ranks.orders import SITE
@@ -39,9 +40,9 @@ def quotas(day: Counter[str], peak: float) -> list[Limit]:
 def hot_keys(daily_users: int, peak: float) -> list[Limit]:
     """Write units a second on the keys that the whole site shares, the hottest first."""
     likes, posts = (WRITES[each] * daily_users * peak / SECONDS_A_DAY for each in ("like", "post"))
-    board_units = -(-len(SITE.pack([("0" * SITE.id_length, (0, 0))] * SITE.capacity)) // 1024)
-    # The board of a window may keep as many ids again in reserve.
-    fold_units = sum(board_units * (2 if order.window else 1) for order in SITE.orders)
+    entry_bytes = len(SITE.pack([("0" * SITE.id_length, boards.NO_COUNTS)]))
+    sizes = (SITE.capacity + (SITE.reserve if order.window else 0) for order in SITE.orders)
+    fold_units = sum(ceil(size * entry_bytes / 1024) for size in sizes)
     needs = {
         "the boards of /v1/feeds/top": likes / boards.FOLD_AT * fold_units,
         "each shard of /v1/feeds/latest": posts / shards.COUNT,

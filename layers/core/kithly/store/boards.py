@@ -29,7 +29,6 @@ NO_COUNTS = (0, 0)
 FOLD_AT = 36
 """Keeps the item of recent changes within one write unit."""
 
-_PLACES_KEPT_EXACT = 100
 """In a window, however its ids age out: the largest first page."""
 _MAX_ROUNDS = 12
 
@@ -76,12 +75,17 @@ class Ranking:
     name: str
     orders: tuple[Order, ...]
     capacity: int
-    """Of each board, but for a window's reserve, which is at most as large again.
+    """Of each board, but for a window's reserve.
 
     An id that falls off comes back with its next change, so leave some spare.
     """
     id_length: int = ids.ID_LENGTH
     shards: int = 1
+
+    @property
+    def reserve(self) -> int:
+        """Fixed, so that a board costs no more to read however long its list grows."""
+        return self.capacity * 2 // 3
 
     def recent_key(self, ranked_id: str) -> Key[Recent]:
         return self.recent_keys()[zlib.crc32(ranked_id.encode()) % self.shards]
@@ -192,22 +196,22 @@ def _fold(ranking: Ranking, recent: Recent) -> bool:
         key = ranking.board_key(order)
         board = boards.get(key) or key.new()
         entries = dict(ranking.unpack(board)) | changes
-        if (packed := ranking.pack(_best(order, entries, ranking.capacity))) != board.entries:
+        if (packed := ranking.pack(_best(ranking, order, entries))) != board.entries:
             writes.append(_replace(board, packed))
     return all(each(store.try_commit, writes))
 
 
-def _best(order: Order, entries: Mapping[str, Counts], capacity: int) -> list[_Entry]:
+def _best(ranking: Ranking, order: Order, entries: Mapping[str, Counts]) -> list[_Entry]:
     oldest = order.oldest()
     moved = [entry for entry in entries.items() if entry[0] >= oldest and order.is_moved(*entry)]
     # What falls off is taken to have no counts, so an id that has sunk is kept by where it began.
     moved.sort(key=lambda entry: max(order.rank(*entry), order.rank(entry[0])), reverse=True)
-    kept = moved[:capacity] + (_reserve(order, moved, capacity) if order.window else [])
+    kept = moved[: ranking.capacity] + (_reserve(ranking, order, moved) if order.window else [])
     return sorted(kept, key=lambda entry: order.rank(*entry), reverse=True)
 
 
-def _reserve(order: Order, best_first: Sequence[_Entry], capacity: int) -> list[_Entry]:
-    """Of those past `capacity`, the ones that can still reach the first places as others age out.
+def _reserve(ranking: Ranking, order: Order, best_first: Sequence[_Entry]) -> list[_Entry]:
+    """Of those past the capacity, the ones that can rise highest as others age out.
 
     An id that is both better and newer stays ahead for good, so it is enough to count those.
     """
@@ -215,11 +219,11 @@ def _reserve(order: Order, best_first: Sequence[_Entry], capacity: int) -> list[
     hopeful: list[tuple[int, int]] = []
     for place, (ranked_id, counts) in enumerate(best_first):
         ahead_for_good = len(ahead) - bisect(ahead, ranked_id)
-        if place >= capacity and ahead_for_good < _PLACES_KEPT_EXACT:
+        if place >= ranking.capacity:
             hopeful.append((ahead_for_good, place))
         if order.rank(ranked_id, counts) > order.rank(ranked_id):
             insort(ahead, ranked_id)
-    return [best_first[place] for _, place in heapq.nsmallest(capacity, hopeful)]
+    return [best_first[place] for _, place in heapq.nsmallest(ranking.reserve, hopeful)]
 
 
 def _replace(item: _Packed, entries: bytes) -> store.Write[_Packed]:
