@@ -311,3 +311,18 @@ def test_groups_end_up_with_those_who_still_like_whatever_the_order(world, ada, 
     assert all(
         actor["id"] in likers[item["post"]["id"]] for item in items for actor in item["actors"]
     )
+
+
+@pytest.mark.parametrize(("field", "kind"), [("parent_id", "comment"), ("quote_id", "quote")])
+def test_an_edit_that_overtakes_its_post_tells_of_the_closest_reason(world, ada, ben, field, kind):
+    post_id = ben.publish(**{field: ada.publish()})
+    world.runtime.pump.drain("stream")
+    overtaken = world.runtime.backlog.due("queue-notifications")
+    world.runtime.backlog.remove(overtaken)
+
+    ben.patch(f"/v1/posts/{post_id}", text="Hello, @ada")
+    world.settle()
+    world.runtime.backlog.add("queue-notifications", [parcel.body for parcel in overtaken])
+    world.settle()
+
+    assert told(ada) == [(kind, "ben")]

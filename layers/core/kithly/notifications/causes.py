@@ -49,11 +49,14 @@ class Cause(NamedTuple):
 
 
 def read_posts(acts: list[Acted]) -> dict[str, Post]:
-    """The living posts that were acted on, and those that the new ones answer or quote."""
+    """The living posts that were acted on, and those that new or edited ones answer or quote."""
     posts = _living(act.target_id for act in acts if act.kind not in BY_PAIR)
-    new = [post for act in acts if act.kind == "post" and (post := posts.get(act.target_id))]
+    written = (posts.get(act.target_id) for act in acts if act.kind not in _UNDOABLE)
     return posts | _living(
-        other for post in new for other in (post.parent_id, post.quote_id) if other
+        other
+        for post in filter(None, written)
+        for other in (post.parent_id, post.quote_id)
+        if other
     )
 
 
@@ -66,11 +69,15 @@ def of(act: Acted, posts: Mapping[str, Post]) -> Iterator[Cause]:
     elif act.kind in BY_REACTION:
         yield Cause(post.author_id, act.kind, act.actor_id, post)
     else:
-        if act.kind == "post" and (parent := posts.get(post.parent_id)):
-            yield Cause(parent.author_id, "comment", act.actor_id, post)
-        if act.kind == "post" and (quoted := posts.get(post.quote_id)):
-            yield Cause(quoted.author_id, "quote", act.actor_id, post)
-        yield from (Cause(user_id, "mention", act.actor_id, post) for user_id, _ in post.mentions)
+        mentioned = [user_id for user_id, _ in post.mentions]
+        closer: dict[Kind, str] = {"comment": post.parent_id, "quote": post.quote_id}
+        for kind, other_id in closer.items():
+            # An edit tells only those it mentions, but it may arrive before the post does.
+            if (other := posts.get(other_id)) and (
+                act.kind == "post" or other.author_id in mentioned
+            ):
+                yield Cause(other.author_id, kind, act.actor_id, post)
+        yield from (Cause(user_id, "mention", act.actor_id, post) for user_id in mentioned)
 
 
 def _living(post_ids: Iterator[str]) -> dict[str, Post]:
