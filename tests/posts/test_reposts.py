@@ -130,3 +130,17 @@ def test_a_retry_gets_its_quote_back_even_if_the_original_has_gone(ada, ben):
     retry = ada.call("POST", "/v1/posts", body, headers=key)
 
     assert (retry["id"], retry["quote"]) == (first["id"], None)
+
+
+def test_a_repost_that_its_twin_has_made_is_not_refused(world, ada, ben, cleo):
+    ben.follow(ada)
+    comment_id = cleo.publish(parent_id=ada.publish())
+    world.settle()
+
+    def repost_then_turn_private():
+        ben.container = 1
+        repost(ben, comment_id)
+        ada.patch("/v1/me", private=True)
+
+    with meanwhile(world, matching(".repost", f"USER#{ada.id}"), repost_then_turn_private):
+        assert ben.put(f"/v1/posts/{comment_id}/repost")["viewer"]["reposted"]

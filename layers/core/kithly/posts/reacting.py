@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from pynamodb.attributes import Attribute
 
-from kithly import clock, store
+from kithly import clock, store, visibility
 from kithly.http.request import Request
 from kithly.posts import permissions, views
 from kithly.posts.creating import profile_post
@@ -19,6 +19,9 @@ V = TypeVar("V")
 def repost(request: Request, post_id: str) -> views.Reacted:
     scene = Scene(request.viewer)
     reaction = _reaction_to(scene, request.user_id, post_id)
+    if reaction.repost_id is None and not visibility.is_public(scene, post_id):
+        # The same request, sent twice, may have got through while the post was still public.
+        reaction = store.get(reaction.own_key) or reaction
     if reaction.repost_id is None:
         permissions.require_public(scene, post_id)
         own = profile_post(scene, request.user_id, "public")
