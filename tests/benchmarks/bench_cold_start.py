@@ -3,7 +3,6 @@
 import json
 import os
 import platform
-import shutil
 import subprocess
 from datetime import UTC, datetime
 from pathlib import Path
@@ -26,7 +25,6 @@ HERE = Path(__file__).with_name("cold_start")
 PLATFORM = assets.Platform(machine=platform.machine())
 STARTS = 7
 WARM_REQUESTS = 3
-USUAL = "usual, no bytecode"
 
 
 def test_cold_start(world, tmp_path, monkeypatch):
@@ -35,8 +33,8 @@ def test_cold_start(world, tmp_path, monkeypatch):
     monkeypatch.setitem(
         assets.LIBRARIES, "usual", ("aws-lambda-powertools", "boto3", "pydantic", "pyjwt")
     )
-    usual, bare = assets.libraries("usual", PLATFORM) / "python", tmp_path / "bare"
-    shutil.copytree(usual, bare, ignore=shutil.ignore_patterns("__pycache__"))
+    # Both sides are built alike, with bytecode.
+    usual = assets.libraries("usual", PLATFORM) / "python"
     built = [
         assets.package(kithly_functions, PLATFORM),
         assets.package(kithly, PLATFORM, under="python") / "python",
@@ -47,11 +45,7 @@ def test_cold_start(world, tmp_path, monkeypatch):
         monkeypatch.setattr(world, "_traveller", clock)
         feed, event, script = a_reader_with_a_full_page(world)
         (tmp_path / "script.json").write_text(json.dumps(script))
-        functions = {
-            "Kithly": (feed, built),
-            USUAL: ("usual", [HERE, bare]),
-            "usual, with bytecode": ("usual", [HERE, usual]),
-        }
+        functions = {"Kithly": (feed, built), "usual": ("usual", [HERE, usual])}
         with standing_in(lambda request: answer(world, request), tmp_path) as environment:
             trust_as_many_authorities_as_on_aws(Path(environment["AWS_CA_BUNDLE"]))
             environment |= {name: os.environ[name] for name in os.environ if PREFIX in name}
@@ -71,8 +65,8 @@ def test_cold_start(world, tmp_path, monkeypatch):
     for name, report in warm.items():
         figures = cpu[name], wall[name], median(report["cpu_ms"][1:]), report["memory_kb"] / 1024
         print(f"{name:22}" + "{:11.0f}{:14.0f}{:13.1f}{:11.0f}".format(*figures))
-    verdict("Cold start, times less CPU", cpu[USUAL] / cpu["Kithly"], at_least=3)
-    verdict("Cold start, times sooner", wall[USUAL] / wall["Kithly"], at_least=3)
+    verdict("Cold start, times less CPU", cpu["usual"] / cpu["Kithly"], at_least=3)
+    verdict("Cold start, times sooner", wall["usual"] / wall["Kithly"], at_least=3)
 
 
 def a_reader_with_a_full_page(world):

@@ -1,4 +1,4 @@
-"""A day of home feeds beside push and pull: the DynamoDB bill, and latency.
+"""A day of home feeds beside three tuned baselines: the DynamoDB bill, and latency.
 
 EDGES names an edge list to use instead of the public graphs, UNDIRECTED=1 reads it both ways, and
 SEED seeds the workload.
@@ -12,12 +12,14 @@ from statistics import fmean
 import pytest
 
 from kithly_infra.importing import connections, edge_list
-from tests.benchmarks.day import lease_model, living, plots, units
+from tests.benchmarks.day import baselines, lease_model, living, plots, units
 from tests.benchmarks.day.workload import Workload
 from tests.benchmarks.measuring import percentile, verdict
 from tests.harness.paths import public_data
 
-DESIGNS = ("kithly", "push", "pull")
+DESIGNS = ("kithly", *baselines.PATHS)
+TIMES_CHEAPER = {"push": 3, "active push": 3, "pull": 2.5}
+"""The target for each baseline's bill, over Kithly's."""
 SEED = int(os.environ.get("SEED") or 1)
 GIVEN = os.environ.get("EDGES")
 
@@ -37,8 +39,8 @@ def test_a_day_with_a_few_prolific_authors(world, edges):
     day, people = living.live(world, Workload(edges, SEED))
     bills, draws = report(day)
     total = {design: sum(bill.values()) for design, bill in bills.items()}
-    verdict("push's bill over Kithly's", total["push"] / total["kithly"], at_least=3)
-    verdict("pull's bill over Kithly's", total["pull"] / total["kithly"], at_least=2.5)
+    for design, target in TIMES_CHEAPER.items():
+        verdict(f"{design}'s bill over Kithly's", total[design] / total["kithly"], at_least=target)
     verdict("p99 of the home feed, ms", percentile(draws["kithly"], 0.99), at_most=60)
     requests = units.measure(world, day, [people[label] for label in day.workload.active[:150]])
     for action in ("like", "follow"):
@@ -77,7 +79,7 @@ def report(day):
     for design, bill in bills.items():
         total, reads = sum(bill.values()), day.runs[f"{design}.read"]
         print(
-            f"{design:7} ${total:.4f} x{total / ours:.2f}",
+            f"{design:11} ${total:.4f} x{total / ours:.2f}",
             f"(x{(total + other) / (ours + other):.2f} with ${other:.4f} of other features)",
             *(f"{cause} ${dollars:.4f}" for cause, dollars in bill.items()),
             f"| a page: {fmean(run.read_units for run in reads):.1f} read units,",
@@ -85,14 +87,16 @@ def report(day):
             f"p50 {percentile(draws[design], 0.5):.0f} ms,",
             f"p99 {percentile(draws[design], 0.99):.0f} ms",
         )
+    strongest = min(baselines.PATHS, key=lambda design: sum(bills[design].values()))
+    print(f"The strongest baseline is {strongest}: x{sum(bills[strongest].values()) / ours:.2f}")
     posts = len(day.runs["create"])
-    for part in ("create", "kithly.post", "push.post", "pull.post", "other"):
+    for part in ("create", *(f"{design}.post" for design in DESIGNS), "other"):
         used = (
             sum(getattr(run, f"{kind}_units") for run in day.runs[part])
             for kind in ("read", "write")
         )
         print(
-            "{:12} {:.1f} read and {:.1f} write units a post".format(
+            "{:16} {:.1f} read and {:.1f} write units a post".format(
                 part, *(n / posts for n in used)
             )
         )

@@ -8,7 +8,7 @@ from statistics import median
 
 from kithly.http.endpoint import Endpoint
 from kithly_infra.local.runtime import Runtime
-from tests.benchmarks.measuring import Invocation, measuring
+from tests.benchmarks.measuring import Invocation, measuring, misses
 from tests.benchmarks.wide import site
 from tests.benchmarks.wide.tour import SERVICE_KEY, Tour
 from tests.harness.paths import ROOT
@@ -82,14 +82,15 @@ def print_endpoints(endpoints):
     for name, runs in sorted(best.items(), key=lambda row: -max(map(modelled_ms, row[1]))):
         small, *large = times = list(map(modelled_ms, runs))
         budget = CPU_BUDGETS_MS.get(name, PAGE_BUDGET_MS if name.startswith("GET") else None)
-        misses = [f"{max(large) / small:.1f} times"] if max(large) > 2 * small else []
+        missed = [f"{max(large) / small:.1f} times"] if max(large) > 2 * small else []
         if budget and max(run.cpu_ms for run in runs) > budget:
-            misses.append(f"over {budget} ms of CPU")
+            missed.append(f"over {budget} ms of CPU")
         cells = (
             f"{run.cpu_ms:9.1f}{len(run.round_trips):4}{run.read_units:7.0f}{time:5.0f}"
             for run, time in zip(runs, times, strict=True)
         )
-        print(f"{name:46}" + "".join(cells), "MISSED: " + ", ".join(misses) if misses else "")
+        print(f"{name:46}" + "".join(cells), "MISSED: " + ", ".join(missed) if missed else "")
+        misses.extend(f"{name}: {each}" for each in missed)
 
 
 def print_workers(workers):

@@ -15,6 +15,9 @@ _CALL_MS, _TRANSACTION_MS = (5, 15), (25, 90)
 _CONNECTION_MS = 0.5
 """CPU for each call's TLS and thread, which the local runtime skips: see bench_cold_start.py."""
 
+misses: list[str] = []
+"""The targets that the running benchmark has missed."""
+
 
 @dataclass
 class Invocation:
@@ -91,8 +94,9 @@ def measuring(world):
 
 
 def verdict(measure, value, *, at_least=-math.inf, at_most=math.inf):
-    """Prints a figure beside its target. A miss is reported, and the run goes on."""
+    """Prints a figure beside its target. A miss fails the benchmark once it has run to its end."""
     target = f"at most {at_most}" if at_most < math.inf else f"at least {at_least}"
-    print(
-        f"{measure}: {value:.2f}; {target}: {'met' if at_least <= value <= at_most else 'MISSED'}"
-    )
+    is_met = at_least <= value <= at_most
+    print(line := f"{measure}: {value:.2f}; {target}: {'met' if is_met else 'MISSED'}")
+    if not is_met:
+        misses.append(line)

@@ -1,17 +1,20 @@
-"""The two usual home feeds, behind the same gate and with the same rendering as Kithly's.
+"""The usual home feeds, tuned: they share Kithly's gate, and load and render a page as it does.
 
-Both index posts by id alone, and read consistently what a reader must see at once or never lose.
+They differ from it only in how they find a page's ids. They index posts by id alone, and read
+consistently only what a reader must see at once.
 """
 
+from functools import partial
 from heapq import nlargest
 
 from kithly import store
 from kithly.accounts.items import Profile
+from kithly.feeds.items import FeedState
 from kithly.graph.items import Follower, Pair
 from kithly.http.endpoint import endpoint
 from kithly.http.paging import Page
 from kithly.http.request import Request
-from kithly.parallel import each
+from kithly.parallel import each, together
 from kithly.posts import pages
 from kithly.posts.views import PostList
 from kithly.runtime.access import table_grants
@@ -19,10 +22,16 @@ from kithly.runtime.function import Function
 from kithly.scene import Scene
 
 
-class Pushed(store.Item):
-    """One post in one reader's timeline."""
+class PushedToAll(store.Item):
+    """One post in the timeline of any follower."""
 
     PARTITION, KIND = "PUSHED", "PUSHED"
+
+
+class PushedToActive(store.Item):
+    """One post in the timeline of an active follower."""
+
+    PARTITION, KIND = "ACTIVE", "ACTIVE"
 
 
 class Indexed(store.Item):
@@ -31,54 +40,92 @@ class Indexed(store.Item):
     PARTITION, KIND = "INDEXED", "INDEXED"
 
 
-def _newest(model, owner, page):
-    rows = store.query(model, owner, past=page.position, descending=True, limit=page.limit + 1)
-    return [item.key_name for item in rows.items]
-
-
-def _page_of(request, page, post_ids):
-    shown = post_ids[: page.limit]
-    scene = Scene(request.viewer).load(scattered_posts=shown)
-    cursor = page.cursor_at(shown[-1] if len(post_ids) > page.limit else None)
-    return PostList(items=pages.show(scene, shown, as_feed=True), next_cursor=cursor)
+TIMELINES = (PushedToAll, PushedToActive)
 
 
 @endpoint("GET /push")
-def read_pushed(request: Request, page: Page):
-    return _page_of(request, page, _newest(Pushed, request.user_id, page))
+def read_pushed_to_all(request: Request, page: Page):
+    return _read_timeline(PushedToAll, request, page)
+
+
+@endpoint("GET /active-push")
+def read_pushed_to_active(request: Request, page: Page):
+    return _read_timeline(PushedToActive, request, page)
 
 
 @endpoint("GET /pull")
 def read_pulled(request: Request, page: Page):
-    pairs = store.query_all(Pair, request.user_id)
-    authors = [request.user_id, *(pair.other_id for pair in pairs if pair.following)]
-    found = each(lambda author: _newest(Indexed, author, page), authors)
-    return _page_of(request, page, nlargest(page.limit + 1, (one for ids in found for one in ids)))
+    scene, reader = _scene_for(request), request.user_id
+    pairs = list(store.query_all(Pair, reader))
+    scene.add_every_pair(pairs)
+    authors = [reader, *(pair.other_id for pair in pairs if pair.following)]
+    found = each(lambda one: _newest(Indexed, one, page, consistent=one == reader), authors)
+    return _render(scene, page, nlargest(page.limit + 1, (one for ids in found for one in ids)))
+
+
+def _read_timeline(model, request, page):
+    scene = _scene_for(request)
+    post_ids, _ = together(
+        partial(_newest, model, request.user_id, page, consistent=True), scene.load_pairs_if_few
+    )
+    return _render(scene, page, post_ids)
+
+
+def _scene_for(request):
+    """Reads reactions and relationships in ranges, and eventually consistently where it can."""
+    return Scene(request.viewer, in_runs=True, at_rest=not request.passage.wrote_lately)
+
+
+def _newest(model, owner, page, *, consistent):
+    rows = store.query(
+        model,
+        owner,
+        past=page.position,
+        descending=True,
+        limit=page.limit + 1,
+        consistent=consistent,
+    )
+    return [item.key_name for item in rows.items]
+
+
+def _render(scene, page, post_ids):
+    shown = post_ids[: page.limit]
+    cursor = page.cursor_at(shown[-1] if len(post_ids) > page.limit else None)
+    return PostList(items=pages.show(scene, shown, as_feed=True), next_cursor=cursor)
 
 
 class AfterPosting(Function):
-    """Counts a post with one plain write, and lists it wherever `keys` says."""
+    """Counts a post with one plain write, and lists it for its author and their `audience`."""
 
-    def __init__(self, keys):
-        grants = table_grants([], [Profile, Pushed, Indexed])
+    def __init__(self, model, audience):
+        grants = table_grants([], [Profile, model])
         super().__init__(grants, patience=10_000, timeout_seconds=30, memory_mb=1024)
-        self.keys = keys
+        self.model, self.audience = model, audience
 
     def handle(self, event):
         author = event["author_id"]
         store.commit(store.update(Profile.key(author), Profile.posts.add(1), when=store.present()))
-        store.put_many(key.new() for key in self.keys(author, event["post_id"]))
+        owners = (author, *self.audience(author))
+        store.put_many(self.model.at(owner, event["post_id"]).new() for owner in owners)
         return {}
 
 
-def _every_timeline(author, post_id):
-    followers = store.query_all(Follower, author, consistent=False)
-    return [Pushed.at(reader, post_id) for reader in (author, *(f.follower_id for f in followers))]
+def _followers(author):
+    return [edge.follower_id for edge in store.query_all(Follower, author, consistent=False)]
 
 
+def _active_followers(author):
+    """Kithly's leases say who is active, so the bill charges this design for them too."""
+    states = store.get_many(map(FeedState.key, _followers(author)), consistent=False)
+    return [state.reader_id for state in states.values()]
+
+
+PATHS = {"push": "/push", "active push": "/active-push", "pull": "/pull"}
 FUNCTIONS = {
-    "push.read": read_pushed,
+    "push.read": read_pushed_to_all,
+    "push.post": AfterPosting(PushedToAll, _followers),
+    "active push.read": read_pushed_to_active,
+    "active push.post": AfterPosting(PushedToActive, _active_followers),
     "pull.read": read_pulled,
-    "push.post": AfterPosting(_every_timeline),
-    "pull.post": AfterPosting(lambda author, post_id: [Indexed.at(author, post_id)]),
+    "pull.post": AfterPosting(Indexed, lambda author: ()),
 }

@@ -1,4 +1,4 @@
-"""Runs part of the day through all three designs, and scales what it cost up to the whole."""
+"""Runs part of the day through every design, and scales what it cost up to the whole."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -8,14 +8,15 @@ from kithly import clock
 from kithly.feeds import leases
 from kithly.settings import settings
 from kithly_infra.estimate.bill import WRITE_UNIT
-from tests.benchmarks.day import site
+from tests.benchmarks.day import baselines, site
 from tests.benchmarks.day.workload import PAGES_A_DAY
 from tests.benchmarks.measuring import measuring
 
 SHARE_OF_DAY = 0.25
 SAMPLED_READERS = 300
 
-_HOME = {"kithly": "/v1/feeds/home", "push": "/push", "pull": "/pull"}
+_HOME = {"kithly": "/v1/feeds/home", **baselines.PATHS}
+_LEASING = ("kithly", "active push")
 _PARTS = {
     "kithly_functions.api.feeds.get_home_feed": "kithly.read",
     "kithly_functions.api.posts.create_post": "create",
@@ -44,7 +45,7 @@ class Day:
         return {
             "reading": self.workload.pages_a_day * self.per_run(f"{design}.read"),
             "posting": self.workload.posts_a_day * posting,
-            "leases": len(self.workload.active) * self._lease_a_day() * (design == "kithly"),
+            "leases": len(self.workload.active) * self._lease_a_day() * (design in _LEASING),
         }
 
     @property
@@ -55,7 +56,7 @@ class Day:
     def pages(self, design):
         """The design's reads, with rebuilds as frequent among them as they would be."""
         reads = self.runs[f"{design}.read"]
-        due = round(len(reads) * clock.DAY / leases.MAX_AGE / PAGES_A_DAY) * (design == "kithly")
+        due = round(len(reads) * clock.DAY / leases.MAX_AGE / PAGES_A_DAY) * (design in _LEASING)
         return reads + self.runs["rebuild"][:due]
 
     def _lease_a_day(self):
@@ -90,8 +91,8 @@ def live(world, workload):
 
 def _post(world, author, text):
     event = {"author_id": author.id, "post_id": author.publish(text)}
-    world.runtime.invoke("push.post", event)
-    world.runtime.invoke("pull.post", event)
+    for design in baselines.PATHS:
+        world.runtime.invoke(f"{design}.post", event)
     world.settle()
 
 
@@ -99,7 +100,6 @@ def _read(world, reader, pages):
     cursors = dict.fromkeys(_HOME)
     for _ in range(pages):
         got = {design: reader.get(path, cursor=cursors[design]) for design, path in _HOME.items()}
-        kithly, push, pull = (page["items"] for page in got.values())
-        assert kithly == push == pull
+        assert all(page["items"] == got["kithly"]["items"] for page in got.values())
         cursors = {design: page["next_cursor"] for design, page in got.items()}
         world.wait(5)  # Every cache has emptied by the next page.

@@ -1,4 +1,4 @@
-"""Fills the table with a graph and its recent posts, as all three designs would have left them."""
+"""Fills the table with a graph and its recent posts, as each design would have left them."""
 
 from collections import defaultdict
 from heapq import nlargest
@@ -35,7 +35,8 @@ def build(world, workload, sampled_readers):
     for label in sampled_readers:
         posts = (each for author in (label, *workload.following[label]) for each in history[author])
         newest = nlargest(_TIMELINE_DEPTH, posts)
-        preload(world, (baselines.Pushed.at(user_ids[label], each).new() for each in newest))
+        for timeline in baselines.TIMELINES:
+            preload(world, (timeline.at(user_ids[label], each).new() for each in newest))
     for author in store.get_many(Profile.key(user_ids[each]) for each in workload.active).values():
         pulling.switch_if_due(author, publishing.refresh_outbox(author.id))
     world.settle()
