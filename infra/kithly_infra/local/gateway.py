@@ -1,5 +1,6 @@
 """An HTTP API with no socket: it routes a request, and builds its payload 2.0 event."""
 
+import json
 import re
 import uuid
 from base64 import b64encode
@@ -10,6 +11,10 @@ from urllib.parse import parse_qs, unquote
 from kithly import clock
 from kithly.http.endpoint import DEFAULT_ROUTE, Endpoint
 from kithly.runtime.function import Event, Function
+from kithly_infra.routes import routes_of
+
+MAX_RESPONSE_BYTES = 6 * 2**20
+"""Lambda's limit, on the function's whole answer as JSON."""
 
 
 @dataclass(frozen=True)
@@ -25,9 +30,10 @@ class HttpRequest:
 class Gateway:
     def __init__(self, functions: Mapping[str, Function]) -> None:
         routes = {
-            function.declared.route: name
+            route: name
             for name, function in functions.items()
             if isinstance(function, Endpoint)
+            for route in routes_of(function.declared)
         }
         self._default = routes.pop(DEFAULT_ROUTE)
         # "{" sorts after letters, so a fixed segment wins over a parameter, as it does on AWS.
@@ -40,6 +46,19 @@ class Gateway:
             if match := pattern.fullmatch(f"{request.method} {unquote(path)}"):
                 return function, _event(request, route, match.groupdict())
         return self._default, _event(request, DEFAULT_ROUTE, {})
+
+
+def fits_lambda(answer: Event) -> bool:
+    return len(json.dumps(answer, ensure_ascii=False).encode()) <= MAX_RESPONSE_BYTES
+
+
+def function_failed() -> Event:
+    """What API Gateway answers when Lambda gives it an error."""
+    return {
+        "statusCode": 500,
+        "headers": {"Content-Type": "application/json"},
+        "body": '{"message":"Internal Server Error"}',
+    }
 
 
 def _pattern(route: str) -> re.Pattern[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kithly import parallel
 from kithly.http import signing
+from kithly.logs import logger
 from kithly.runtime.access import LINK_SECRET
 from kithly.runtime.function import Event, Function
 from kithly.runtime.router import Router
@@ -19,7 +20,7 @@ from kithly_functions import catalog
 from kithly_infra.local import cloud, events
 from kithly_infra.local.backlog import DEAD, STREAM, Backlog
 from kithly_infra.local.bucket.storage import Files, Stored
-from kithly_infra.local.gateway import Gateway, HttpRequest
+from kithly_infra.local.gateway import Gateway, HttpRequest, fits_lambda, function_failed
 from kithly_infra.local.journal import Journal
 from kithly_infra.local.meter import Meter, Usage
 from kithly_infra.local.pump import Pump
@@ -68,7 +69,13 @@ class Runtime:
         cloud.connect(self.cloud.send)
 
     def request(self, request: HttpRequest, container: int = 0) -> Event:
-        return self.invoke(*self.gateway.route(request), container)
+        name, event = self.gateway.route(request)
+        answer = self.invoke(name, event, container)
+        if fits_lambda(answer):
+            return answer
+        self.cloud.violations.append(violation := f"{name}: the response is over Lambda's 6 MB")
+        logger.error(violation)
+        return function_failed()
 
     def invoke(self, name: str, event: Event, container: int = 0) -> Event:
         """Runs a function with its own permissions. Each container has a cache of its own."""
