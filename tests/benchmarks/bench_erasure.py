@@ -4,7 +4,7 @@ import time
 import tracemalloc
 from unittest.mock import patch
 
-from kithly.runtime.messages import BULK
+from kithly.exports.messages import EXPORTS
 from kithly_infra.local.backlog import STREAM
 from kithly_infra.local.meter import Meter
 from tests.erasure.lives import MARKER, assert_erased, finish
@@ -28,7 +28,7 @@ def measured(world, user):
     tracemalloc.start()
     # The local meter would keep every request that the worker sends.
     with patch.object(Meter, "record", lambda *_: None):
-        world.runtime.pump.drain(BULK.resource)
+        world.runtime.pump.drain(EXPORTS.resource)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     print(f"  export: {peak / 2**20:.1f} MB at most, {time.process_time() - began:.1f} s traced")

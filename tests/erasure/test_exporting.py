@@ -147,7 +147,7 @@ def test_a_large_account_comes_in_parts_that_hold_everything_once(world, ada, mo
 
 def test_workers_that_race_or_die_leave_one_whole_copy(world, ada):
     export_id = order(ada)
-    recording = faults.matching("bulk", "UpdateItem", "EXPORTS#")
+    recording = faults.matching("workers.exports", "UpdateItem", "EXPORTS#")
     with faults.intercepting(world, recording, faults.crash), pytest.raises(faults.Crash):
         world.settle()
 
@@ -161,13 +161,13 @@ def test_workers_that_race_or_die_leave_one_whole_copy(world, ada):
 def test_an_export_that_outlives_its_account_is_removed(world, ada):
     order(ada)
     world.runtime.pump.drain(STREAM)
-    world.runtime.backlog.remove(waiting := world.runtime.backlog.due("queue-bulk"))
+    world.runtime.backlog.remove(waiting := world.runtime.backlog.due("queue-exports"))
 
     def erase():
         ada.delete("/v1/me")
         finish(world)
 
     with faults.meanwhile(world, lambda call: call.operation == "PutObject", erase):
-        world.runtime.pump.deliver("queue-bulk", waiting)
+        world.runtime.pump.deliver("queue-exports", waiting)
 
     assert_erased(world, ada)

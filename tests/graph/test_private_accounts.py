@@ -143,7 +143,9 @@ def test_turning_private_again_stops_the_approvals(world, ada, ben):
     ben.patch("/v1/me", private=False)
 
     with meanwhile(
-        world, matching("bulk", "Transact", "PAIRS#"), lambda: ben.patch("/v1/me", private=True)
+        world,
+        matching("audiences", "Transact", "PAIRS#"),
+        lambda: ben.patch("/v1/me", private=True),
     ):
         world.settle()
 

@@ -104,7 +104,7 @@ def test_only_something_that_exists_can_be_subscribed_to(ada, target, status):
     assert ada.attempt("PUT", f"{LIST}/{target}").problem[0] == status
 
 
-def test_a_large_audience_goes_page_by_page_through_the_bulk_queue(world, ben, monkeypatch):
+def test_a_large_audience_goes_page_by_page(world, ben, monkeypatch):
     monkeypatch.setattr(audiences, "_TOLD_PER_PAGE", 8)
     fans = world.users(30)
     for fan in fans:

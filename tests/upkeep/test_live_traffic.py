@@ -7,9 +7,9 @@ import pytest
 from kithly import bucket
 from kithly.accounts.items import Profile
 from kithly.posts.items import Post
-from kithly.runtime.messages import BULK
 from kithly.store import scans
 from kithly.upkeep import shares
+from kithly.upkeep.messages import UPKEEP
 from kithly_infra.cli.target import Target
 from kithly_infra.upkeep import runs
 from tests.harness import faults
@@ -27,9 +27,9 @@ def likes(reader, post_id):
     return reader.get(f"/v1/posts/{post_id}")["counts"]["likes"]
 
 
-def with_only_the_bulk_worker(world, monkeypatch):
+def with_only_the_upkeep_worker(world, monkeypatch):
     pump = world.runtime.pump
-    monkeypatch.setattr(pump, "step_all", lambda *_: pump.step(BULK.resource))
+    monkeypatch.setattr(pump, "step_all", lambda *_: pump.step(UPKEEP.resource))
     return Target(lambda: None, world.runtime)
 
 
@@ -54,7 +54,7 @@ def test_likes_that_are_queued_during_a_rebuild_are_counted_once(
     world.runtime.pump.drain("stream")
 
     with monkeypatch.context() as patch:
-        runs.rebuild(with_only_the_bulk_worker(world, patch))
+        runs.rebuild(with_only_the_upkeep_worker(world, patch))
     assert world.runtime.backlog.due("queue-posts")
     world.settle()
 
@@ -70,7 +70,7 @@ def test_a_like_that_is_counted_just_before_a_correction_is_not_lost(world, ada,
         like(cleo, post)
         world.runtime.pump.drain("stream", "queue-posts")
 
-    with meanwhile(world, matching("bulk", "UpdateItem", "likes"), another_like):
+    with meanwhile(world, matching("workers.upkeep", "UpdateItem", "likes"), another_like):
         assert kithly("rebuild")[0] == 0
 
     assert likes(ada, post) == 2
@@ -141,7 +141,7 @@ def test_a_worker_that_keeps_failing_ends_the_command_with_a_reason(world, ada, 
         code, printed = kithly("verify")
     assert (code, "stopped making progress" in printed) == (1, True)
 
-    assert kithly("redrive") == (0, "Retried 4 bulk.\n")
+    assert kithly("redrive") == (0, "Retried 4 upkeep.\n")
     assert kithly("verify")[0] == 0
 
 

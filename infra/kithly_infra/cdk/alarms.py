@@ -8,13 +8,15 @@ from aws_cdk import aws_cloudwatch as cloudwatch
 from aws_cdk import aws_dynamodb as dynamodb
 
 from kithly.events.messages import WEBHOOKS
+from kithly.exports.messages import EXPORTS
 from kithly.runtime.messages import BULK
+from kithly.upkeep.messages import UPKEEP
 from kithly_infra.cdk.api import Api
 from kithly_infra.cdk.queues import Queues
 from kithly_infra.cdk.workers import Workers
 
 PERIOD = Duration.minutes(5)
-_OLDEST_SECONDS = {BULK.name: 3600, WEBHOOKS.name: 3600}
+_OLDEST_SECONDS = {queue.name: 3600 for queue in (BULK, EXPORTS, UPKEEP, WEBHOOKS)}
 """For queues whose messages wait by design."""
 
 

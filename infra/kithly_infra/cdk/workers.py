@@ -11,7 +11,6 @@ from aws_cdk import aws_s3 as s3
 from aws_cdk import aws_sqs as sqs
 from constructs import Construct
 
-from kithly.runtime.messages import BULK
 from kithly.runtime.router import Router
 from kithly.runtime.worker import Worker
 from kithly_functions import catalog
@@ -86,7 +85,7 @@ def _feed_from(queue: sqs.IQueue, function: lambda_.Function, worker: Worker, ca
             report_batch_item_failures=True,
         )
     )
-    if worker.queue is BULK:
+    if worker.queue.paged:
         # Each page sends the next, and Lambda would stop that chain after 16. The data bounds it.
         definition = function.node.default_child
         assert isinstance(definition, lambda_.CfnFunction)

@@ -1,4 +1,4 @@
-"""Conducts `verify` and `rebuild`. The bulk worker does the work; this starts each pass in turn.
+"""Conducts `verify` and `rebuild`. The upkeep worker does the work; this starts each pass in turn.
 
 A pass that has finished is not done again, so running the same command takes up where it stopped.
 """
@@ -131,7 +131,7 @@ class _Conductor:
                     raise Failure("This run has expired, or another command has finished it.")
                 if not self._let_workers_run() or clock.now() - moved_at > _STALLED_AFTER:
                     raise Failure(
-                        "The bulk worker has stopped making progress. Its log says why. Run this"
+                        "The upkeep worker has stopped making progress. Its log says why. Run this"
                         " again to go on from here."
                     )
 

@@ -12,7 +12,7 @@ from kithly import bucket, clock
 MAX_BYTES = 200 * 1024 * 1024
 """With a largest video on top, it fits in the 512 MB of a function's disk."""
 MAX_DURATION = 40 * clock.SECOND
-"""A third of what the bulk worker has."""
+"""A third of what the exports worker has."""
 
 
 class Archive:

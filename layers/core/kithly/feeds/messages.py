@@ -1,6 +1,6 @@
 """Messages that keep home feeds up to date."""
 
-from kithly.runtime.messages import BULK, Message, Queue
+from kithly.runtime.messages import AUDIENCES, Message, Queue
 
 OUTBOXES = Queue("outboxes", max_concurrency=10)
 FANOUT = Queue("fanout", batch_size=1, max_concurrency=50)
@@ -26,6 +26,6 @@ class Deliver(Message):
 
 
 class AnnouncePull(Message):
-    QUEUE = BULK
+    QUEUE = AUDIENCES
 
     author_id: str

@@ -1,6 +1,6 @@
 """Messages about the graph."""
 
-from kithly.runtime.messages import BULK, Message, Queue
+from kithly.runtime.messages import AUDIENCES, BULK, Message, Queue
 
 FOLLOWS = Queue("follows", pack=50)
 
@@ -58,7 +58,7 @@ class StandingChanged(Message):
 
 
 class TurnedPublic(Message):
-    QUEUE = BULK
+    QUEUE = AUDIENCES
 
     user_id: str
     past: str | None = None

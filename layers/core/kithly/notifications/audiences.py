@@ -1,4 +1,4 @@
-"""Finds everyone who is to hear of an action. Past the first few, subscribers go by bulk queue."""
+"""Finds everyone who is to hear of an action. Past the first few, subscribers go page by page."""
 
 from typing import NamedTuple
 

@@ -2,7 +2,7 @@
 
 from kithly.events.messages import WEBHOOKS
 from kithly.notifications.items import Kind
-from kithly.runtime.messages import BULK, Message, Queue
+from kithly.runtime.messages import AUDIENCES, Message, Queue
 
 NOTIFICATIONS = Queue("notifications", pack=20)
 NOTIFICATION_CREATED = "notification.created"
@@ -21,7 +21,7 @@ class Acted(Message):
 
 
 class TellSubscribers(Message):
-    QUEUE = BULK
+    QUEUE = AUDIENCES
 
     post_id: str
     target_id: str

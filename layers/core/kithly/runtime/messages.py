@@ -32,6 +32,8 @@ class Queue:
     """Deliveries before a message goes to the dead-letter queue."""
     retry_seconds: tuple[int, ...] = ()
     """The pause after each failed delivery, in place of the queue's visibility timeout."""
+    paged: bool = False
+    """Its jobs go a page at a time, and each page sends the message for the next."""
 
     @property
     def resource(self) -> str:
@@ -41,8 +43,10 @@ class Queue:
         return self.retry_seconds[min(deliveries, len(self.retry_seconds)) - 1]
 
 
-BULK = Queue("bulk", batch_size=1, max_concurrency=2)
-"""Long jobs, a page at a time. Each page sends the message for the next."""
+BULK = Queue("bulk", batch_size=1, max_concurrency=2, paged=True)
+"""Clean-up and recounts."""
+AUDIENCES = Queue("audiences", batch_size=1, max_concurrency=10, paged=True)
+"""Work that many people are waiting for, such as telling an account's subscribers."""
 
 
 class Message(BaseModel):

@@ -13,7 +13,7 @@ from kithly import aws, clock, store
 from kithly.logs import logger
 from kithly.runtime.access import Grant, queue_grants, table_grants
 from kithly.runtime.function import Event, Function
-from kithly.runtime.messages import FileArrived, Message, Queue
+from kithly.runtime.messages import FileArrived, Message, Queue, send
 from kithly.settings import resource
 
 M = TypeVar("M", bound=Message)
@@ -47,14 +47,18 @@ def job(
 
 
 class Worker(Function):
+    """`forwards` are messages that have moved to another queue, and may still wait on this one."""
+
     def __init__(
         self,
         *jobs: Job,
+        forwards: Iterable[type[Message]] = (),
         timeout_seconds: int = 30,
         memory_mb: int = 1024,
         layers: Iterable[str] = (),
     ) -> None:
         (self.queue,) = {each.message.QUEUE for each in jobs}
+        jobs += tuple(Job(message, send, queue_grants([message])) for message in forwards)
         grants = [grant for each in jobs for grant in each.grants]
         if self.queue.retry_seconds:
             grants.append(Grant(("sqs:ChangeMessageVisibility",), self.queue.resource))

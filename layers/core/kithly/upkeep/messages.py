@@ -2,9 +2,12 @@
 
 from typing import Literal
 
-from kithly.runtime.messages import BULK, Message
+from kithly.runtime.messages import Message, Queue
 from kithly.store import Key
 from kithly.upkeep.items import Share
+
+UPKEEP = Queue("upkeep", batch_size=1, max_concurrency=2, paged=True)
+"""Its worker alone may Scan, which reads password hashes too. No user's request leads here."""
 
 Step = Literal["inspect", "sum", "replay"]
 
@@ -12,7 +15,7 @@ Step = Literal["inspect", "sum", "replay"]
 class TakeShare(Message):
     """Goes on with one segment of one pass, from wherever its Share says."""
 
-    QUEUE = BULK
+    QUEUE = UPKEEP
 
     run_id: str
     repairs: bool

@@ -1,4 +1,4 @@
-"""The bulk worker's side of `verify` and `rebuild`: one stretch of one segment of one pass.
+"""The upkeep worker's side of `verify` and `rebuild`: one stretch of one segment of one pass.
 
 A round is two passes. `inspect` scans a segment, and scatters what it finds. `sum` gathers one
 segment's part of that, adds up the tallies, and confirms what the round before had found too.

@@ -1,6 +1,6 @@
 from kithly.bucket import UPKEEP
 from kithly.runtime.access import SCAN, read_files, write_files
-from kithly.runtime.worker import job
+from kithly.runtime.worker import Worker, job
 from kithly.upkeep import checks, replaying, shares
 from kithly.upkeep.items import Share
 from kithly.upkeep.messages import TakeShare
@@ -18,3 +18,6 @@ _ROUTES = replaying.replayable(router.handler.routes)
 def take_share(tasks: list[TakeShare]) -> None:
     for task in tasks:
         shares.take(task, _ROUTES)
+
+
+handler = Worker(take_share, timeout_seconds=120)

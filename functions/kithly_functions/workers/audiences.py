@@ -1,0 +1,31 @@
+from kithly.feeds import pulling
+from kithly.feeds.items import FeedState, Outbox
+from kithly.feeds.messages import AnnouncePull
+from kithly.graph import followers
+from kithly.graph.items import Pair
+from kithly.graph.messages import TurnedPublic
+from kithly.notifications import audiences
+from kithly.notifications.items import Notification, Topic
+from kithly.notifications.messages import TellSubscribers
+from kithly.runtime.worker import Worker, job
+
+
+@job(TellSubscribers, writes=[Topic, Notification], sends=[TellSubscribers])
+def tell_subscribers(pages: list[TellSubscribers]) -> None:
+    for page in pages:
+        audiences.tell_subscribers(page)
+
+
+@job(AnnouncePull, writes=[FeedState, Outbox], sends=[AnnouncePull])
+def announce_pull(authors: list[AnnouncePull]) -> None:
+    for author in authors:
+        pulling.announce(author.author_id)
+
+
+@job(TurnedPublic, writes=[Pair, FeedState], sends=[TurnedPublic])
+def admit_waiting(accounts: list[TurnedPublic]) -> None:
+    for account in accounts:
+        followers.admit_waiting(account.user_id, account.past)
+
+
+handler = Worker(tell_subscribers, announce_pull, admit_waiting, timeout_seconds=60)
