@@ -13,12 +13,13 @@ from aws_cdk.aws_apigateway import AccessLogFormat
 from aws_cdk.aws_apigatewayv2_integrations import HttpLambdaIntegration
 from constructs import Construct
 
-from kithly.http.endpoint import DEFAULT_ROUTE, Declaration
+from kithly.http.endpoint import DEFAULT_ROUTE
 from kithly_functions import catalog
 from kithly_infra import cors
 from kithly_infra.cdk.domain import Domain, mapping
 from kithly_infra.cdk.lambdas import Lambdas
 from kithly_infra.cdk.nag import excuse
+from kithly_infra.routes import routes_of
 
 # The route, never the path, query or headers: those hold tokens, emails and external ids.
 _ACCESS_LOG = {
@@ -77,13 +78,15 @@ class Api(Construct):
             containers = kept_warm.pop(endpoint.declared.route, 0)
             target = lambdas.keep_warm(function, containers) if containers else function
             # Beside the function: `add_routes` would fill the API's own stack.
-            gateway.HttpRoute(
-                function,
-                "Route",
-                http_api=self.http_api,
-                route_key=_route_key(endpoint.declared),
-                integration=HttpLambdaIntegration("Integration", target),
-            )
+            integration = HttpLambdaIntegration("Integration", target)
+            for route in routes_of(endpoint.declared):
+                gateway.HttpRoute(
+                    function,
+                    "Route" if route == endpoint.declared.route else "HeadRoute",
+                    http_api=self.http_api,
+                    route_key=_route_key(route),
+                    integration=integration,
+                )
         if kept_warm:
             raise ValueError(f"provisioned_concurrency names no route: {', '.join(kept_warm)}")
         # One at a time: API Gateway answers many changes at once with 429s, which fail a stack.
@@ -115,7 +118,8 @@ def _cors(origins: Sequence[str]) -> gateway.CorsPreflightOptions:
     )
 
 
-def _route_key(declared: Declaration) -> gateway.HttpRouteKey:
-    if declared.route == DEFAULT_ROUTE:
+def _route_key(route: str) -> gateway.HttpRouteKey:
+    if route == DEFAULT_ROUTE:
         return gateway.HttpRouteKey.DEFAULT
-    return gateway.HttpRouteKey.with_(declared.path, gateway.HttpMethod(declared.method))
+    method, path = route.split()
+    return gateway.HttpRouteKey.with_(path, gateway.HttpMethod(method))
