@@ -53,12 +53,14 @@ synth: install
 	rm -rf cdk.out
 	CDK_OUTDIR=cdk.out CDK_CONTEXT_JSON='{"stage": "$(STAGE)"}' $(BIN)/python -m kithly_infra.cdk.app
 
-NAMED_STAGE = --context stage=$(or $(STAGE),$(error Name a stage: make $@ STAGE=dev|staging|prod))
+STAGE_NAME = $(or $(STAGE),$(error Name a stage: make $@ STAGE=dev|staging|prod))
+NAMED_STAGE = --context stage=$(STAGE_NAME)
 
 bootstrap diff: install
 	$(CDK) $@ $(NAMED_STAGE) $(CDK_FLAGS)
 
 deploy: install
+	$(BIN)/python -m kithly_infra.failed_deploy $(STAGE_NAME)
 	$(CDK) deploy $(NAMED_STAGE) --outputs-file .build/outputs-$(STAGE).json $(CDK_FLAGS)
 	@sed -n 's/.*"KithlyUrl[^"]*": "\([^"]*\)".*/\1/p' .build/outputs-$(STAGE).json
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kithly.ranks.orders import SITE
 from kithly.runtime.worker import Worker
+from kithly.settings import Settings
 from kithly.store import boards, shards
 from kithly_functions import catalog
 from kithly_infra.estimate.load import SECONDS_A_DAY, WRITES
@@ -21,11 +22,12 @@ class Limit(NamedTuple):
 
 
 def quotas(day: Counter[str], peak: float) -> list[Limit]:
-    """AWS's defaults, and the caps that the stack puts on its workers."""
+    """AWS's defaults, and the caps that the stack puts on its requests and workers."""
     rate = {unit: each * peak / SECONDS_A_DAY for unit, each in day.items()}
     workers = catalog.of_kind(Worker)
     return [
         Limit("API Gateway requests a second", rate["requests"], 10_000),
+        Limit("the setting requests_per_second", rate["requests"], Settings().requests_per_second),
         Limit("Lambda concurrency", rate["seconds"], 1000),
         Limit("DynamoDB read units a second", rate["read_units"], 40_000),
         Limit("DynamoDB write units a second", rate["write_units"], 40_000),

@@ -22,6 +22,8 @@ EMAIL_PATTERN = r"[A-Za-z0-9.!#$%&'*+/=?^_`{|}~-]+@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+
 
 _HOST = r"([A-Za-z0-9.-]+|\[[0-9a-f:]+\])(:\d{1,5})?"
 _LOOPBACK = r"(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?"
+_REFERENCE = r"\$\{Token\[[^]]+\]\}"
+"""How CDK writes a value that is known only once it is deployed."""
 
 
 class InvalidSetting(Exception):
@@ -30,11 +32,18 @@ class InvalidSetting(Exception):
 
 def _like(pattern: str, description: str) -> Callable[[str], str]:
     def check(value: str) -> str:
-        if not re.fullmatch(pattern, value):
+        if re.match(_REFERENCE, value):
+            return value  # It may stand for the whole, which the functions check once deployed.
+        guesses = (re.sub(_REFERENCE, part, value) for part in ("example.com", "a@example.com"))
+        if not any(re.fullmatch(pattern, guess) for guess in guesses):
             raise ValueError(f"should be {description}")
         return value
 
     return check
+
+
+def _lower(value: str) -> str:
+    return value if re.search(_REFERENCE, value) else value.lower()
 
 
 def _split(value: object) -> object:
@@ -58,7 +67,7 @@ _event_pattern = _like(
 )
 EventPattern = Annotated[str, AfterValidator(_event_pattern)]
 Url = Annotated[str, AfterValidator(_url)]
-Origin = Annotated[str, AfterValidator(_origin), AfterValidator(str.lower)]
+Origin = Annotated[str, AfterValidator(_origin), AfterValidator(_lower)]
 
 
 class Settings(BaseModel):
@@ -68,6 +77,7 @@ class Settings(BaseModel):
     writes_per_minute: PositiveInt = 60
     sign_ins_per_minute: PositiveInt = 10
     service_calls_per_minute: PositiveInt = 6000
+    requests_per_second: PositiveInt = 500
     post_max_chars: PositiveInt = 140
     celebrity_followers: PositiveInt = 10_000
     feed_lease_seconds: PositiveInt = 5 * 24 * 3600
