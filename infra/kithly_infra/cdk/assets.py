@@ -16,7 +16,16 @@ from typing import Literal
 from uv import find_uv_bin
 
 LIBRARIES = {
-    "core": ("argon2-cffi", "aws-lambda-powertools", "pydantic", "pyjwt", "pynamodb", "regex"),
+    "core": (
+        "anyascii",
+        "argon2-cffi",
+        "aws-lambda-powertools",
+        "linkify-it-py",
+        "pydantic",
+        "pyjwt",
+        "pynamodb",
+        "regex",
+    ),
     "media": ("av", "pi-heif", "pillow"),
     "oidc": ("cryptography",),  # Apart, since PyJWT imports it wherever it can.
 }

@@ -39,6 +39,8 @@ class Post(Counted):
     hashtags = JSONAttribute(default=())
     mentions = JSONAttribute(default=())
     """Pairs of user id and username."""
+    spans = UnicodeAttribute(null=True)
+    """Where the entities are in `text`. See `posts.spans`."""
     media = Attachments(default=())
 
     edited_at = Integer(null=True)
@@ -54,7 +56,7 @@ class Post(Counted):
     branches = count()
     """Its direct replies, with the removed ones and the deleted ones that still hold replies."""
 
-    CONTENT = (root_author_id, text, has_body, title, quote_id, hashtags, mentions, media)
+    CONTENT = (root_author_id, text, has_body, title, quote_id, hashtags, mentions, spans, media)
     """What deleting takes away."""
 
     @classmethod
@@ -85,6 +87,7 @@ class PostBody(Item):
     PARTITION, KIND, FACT = "BODY", "BODY", True
 
     text = UnicodeAttribute()
+    spans = UnicodeAttribute(null=True)
 
     @classmethod
     def key(cls, post_id: str) -> Key[Self]:
