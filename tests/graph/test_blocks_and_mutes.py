@@ -1,6 +1,6 @@
 import pytest
 
-from tests.graph.ties import befriend, between, block
+from tests.graph.ties import befriend, between, block, set_profile
 from tests.harness.faults import matching, meanwhile
 
 
@@ -31,7 +31,7 @@ def test_a_block_hides_each_from_the_other_at_once(world, ada, ben, cleo):
     for one, other in ((ada, ben), (ben, ada)):
         for path in ("", "/posts", "/followers", "/following", "/friends"):
             assert one.attempt("GET", f"/v1/users/{other.id}{path}").status == 404
-        for action in ("follow", "friend", "mute"):
+        for action in ("follow", "friend"):
             assert one.attempt("PUT", f"/v1/users/{other.id}/{action}").status == 404
         shown = [
             *(one.get(f"/v1/users/@cleo/{name}") for name in ("followers", "following", "friends")),
@@ -115,3 +115,55 @@ def test_a_blocked_user_does_not_come_back_through_someone_else(world, ada, ben,
     ):
         assert ben.id not in reply.text
         assert "marker" not in reply.text
+
+
+@pytest.mark.parametrize("action", ["block", "mute"])
+def test_blocking_first_does_not_stop_someone_from_blocking_or_muting_you(world, ada, ben, action):
+    block(ben, ada)
+
+    assert ada.put(f"/v1/users/@ben/{action}").status == 200
+    ben.delete("/v1/users/@ada/block")
+    ben.publish("Hello again, @ada")
+    world.settle()
+
+    assert ada.walk("/v1/notifications") == []
+    assert ada.ids(f"/v1/me/{action}s") == [ben.id]
+
+
+@pytest.mark.parametrize("action", ["block", "mute"])
+def test_a_suspended_account_can_be_blocked_or_muted_before_it_returns(world, ada, ben, action):
+    set_profile(ben, suspended=True)
+
+    assert ada.put(f"/v1/users/@ben/{action}").status == 200
+    set_profile(ben, suspended=False)
+    ben.publish("Hello again, @ada")
+    world.settle()
+
+    assert ada.walk("/v1/notifications") == []
+
+
+@pytest.mark.parametrize("action", ["block", "mute"])
+def test_a_deleted_account_cannot_be_blocked_or_muted(ada, ben, action):
+    ben.delete("/v1/me")
+
+    assert ada.attempt("PUT", f"/v1/users/{ben.id}/{action}").status == 404
+
+
+def test_a_muted_user_does_not_come_back_in_a_quote(world, ada, ben, cleo, dev):
+    ada.follow(ben, dev)
+    ada.put(f"/v1/subscriptions/users/{ben.id}")
+    ada.put("/v1/users/@cleo/mute")
+    world.settle()
+    quote = ben.publish("Look #tag", quote_id=(muted := cleo.publish("marker")))
+    dev.put(f"/v1/posts/{quote}/repost")
+    world.settle()
+
+    for reply in (
+        *(ada.get(f"/v1/feeds/{name}") for name in ("home", "home/top", "top", "latest")),
+        ada.get("/v1/feeds/hashtag", tag="tag"),
+        ada.get("/v1/notifications"),
+    ):
+        assert quote in reply.text
+        assert "marker" not in reply.text
+    assert ada.get(f"/v1/posts/{quote}")["quote"]["id"] == muted
+    assert ada.walk("/v1/users/@ben/posts")[0]["quote"]["id"] == muted

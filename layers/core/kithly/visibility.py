@@ -79,6 +79,11 @@ def is_muted(scene: Scene, user_id: str) -> bool:
     return scene.pair(user_id).muting
 
 
+def shows_quote(scene: Scene, quoted: Post, *, as_feed: bool) -> bool:
+    """Feeds and notifications keep a post that quotes someone muted, but not what it quotes."""
+    return can_see_post(scene, quoted.id) and not (as_feed and is_muted(scene, quoted.author_id))
+
+
 def hears_from(scene: Scene, user_id: str) -> bool:
     """Whether what this user does may be among the viewer's notifications."""
     return can_see_user(scene, user_id) and not is_muted(scene, user_id)

@@ -85,7 +85,7 @@ def unfriend(facts, me, other, mine, theirs):
 
 @on_tie(1, "PUT /v1/users/{}/block")
 def block(facts, me, other, mine, theirs):
-    if not model.sees_relationship(facts, me, other):
+    if not model.exists(facts, other):
         return REFUSED
     return _unfollowed(_unfriended(mine))._replace(blocking=True), _unfollowed(_unfriended(theirs))
 
@@ -97,7 +97,7 @@ def unblock(facts, me, other, mine, theirs):
 
 @on_tie(0.7, "PUT /v1/users/{}/mute")
 def mute(facts, me, other, mine, theirs):
-    return (mine._replace(muting=True), theirs) if model.sees_user(facts, me, other) else REFUSED
+    return (mine._replace(muting=True), theirs) if model.exists(facts, other) else REFUSED
 
 
 @on_tie(1, "DELETE /v1/users/{}/mute")

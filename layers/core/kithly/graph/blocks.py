@@ -1,18 +1,15 @@
 """Blocks and mutes."""
 
-from kithly import visibility
-from kithly.accounts import lookup
+from kithly import store
+from kithly.accounts.items import Profile
 from kithly.graph import pairs, views
 from kithly.graph.items import Pair
 from kithly.http import problems
 from kithly.http.request import Request
-from kithly.scene import Scene
 
 
 def block(request: Request, user_id: str) -> views.Relationship:
-    scene = Scene(request.viewer.without_powers(), fresh=True).load(users=[user_id])
-    if not visibility.can_see_relationship(scene, user_id):
-        raise problems.not_found("user")
+    _require_account(user_id)
 
     def rule(mine: Pair, theirs: Pair) -> None:
         pairs.end_friendship(mine, theirs)
@@ -31,7 +28,7 @@ def unblock(actor_id: str, user_id: str) -> None:
 
 
 def mute(request: Request, user_id: str) -> views.Relationship:
-    lookup.visible_profile(Scene(request.viewer.without_powers(), fresh=True), user_id)
+    _require_account(user_id)
 
     def rule(mine: Pair, _: Pair) -> None:
         mine.muting = True
@@ -44,3 +41,10 @@ def unmute(actor_id: str, user_id: str) -> None:
         mine.muting = False
 
     pairs.change(actor_id, user_id, rule)
+
+
+def _require_account(user_id: str) -> None:
+    """Hidden accounts count too: whoever has blocked the caller, or is suspended, can come back."""
+    profile = store.get(Profile.key(user_id))
+    if profile is None or profile.deleted:
+        raise problems.not_found("user")

@@ -68,7 +68,8 @@ def is_visible(scene: Scene, notification: Notification) -> bool:
 
 def render(scene: Scene, notification: Notification, *, read: bool) -> NotificationView:
     heard = [each for each in notification.actor_ids if visibility.hears_from(scene, each)]
-    post = posts.render(scene, notification.post_id) if notification.post_id else None
+    post_id = notification.post_id
+    post = posts.render(scene, post_id, as_feed=True) if post_id else None
     actor_count = notification.actor_count
     if post and notification.overflowed:
         likes, reposts = (

@@ -64,7 +64,7 @@ def show(scene: Scene, entries: Sequence[str], *, as_feed: bool = False) -> list
     shown: dict[str, PostView] = {}
     for entry in entries:
         if shown_id(entry) not in shown and is_shown(scene, entry, as_feed=as_feed):
-            shown[shown_id(entry)] = _render_entry(scene, entry)
+            shown[shown_id(entry)] = _render_entry(scene, entry, as_feed=as_feed)
     return list(shown.values())
 
 
@@ -80,8 +80,8 @@ def is_shown(scene: Scene, entry: str, *, as_feed: bool) -> bool:
     )
 
 
-def _render_entry(scene: Scene, entry: str) -> PostView:
-    shown = render(scene, shown_id(entry))
+def _render_entry(scene: Scene, entry: str, *, as_feed: bool) -> PostView:
+    shown = render(scene, shown_id(entry), as_feed=as_feed)
     if is_repost(entry) and (reposter := scene.profile(Post.key(own_id(entry)).owner)):
         shown.reposted_by = card(reposter)
         shown.reposted_at = clock.to_datetime(ids.created_at(entry))

@@ -71,7 +71,9 @@ class PostList(Listing[PostView]):
     pass
 
 
-def render(scene: Scene, post_id: str, *, whole_text: bool = False) -> PostView:
+def render(
+    scene: Scene, post_id: str, *, whole_text: bool = False, as_feed: bool = False
+) -> PostView:
     """A post that the viewer is known to be allowed to see."""
     post = scene.post(post_id)
     assert post
@@ -79,7 +81,7 @@ def render(scene: Scene, post_id: str, *, whole_text: bool = False) -> PostView:
     if whole_text and post.has_body and (body := scene.get(PostBody.key(post_id))):
         shown.text, shown.truncated = body.text, False
     quoted = scene.post(post.quote_id) if post.quote_id else None
-    if quoted and visibility.can_see_post(scene, quoted.id):
+    if quoted and visibility.shows_quote(scene, quoted, as_feed=as_feed):
         shown.quote = _without_quote(scene, quoted)
     return shown
 
