@@ -1,7 +1,9 @@
 """What the first release stored. Every later one must open it whole."""
 
+import json
 import shutil
 from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
@@ -13,6 +15,8 @@ from tests.harness.commands import commands_on
 from tests.harness.world import PASSWORD
 
 STORED = Path(__file__).parent / "1"
+FIRST_ANSWERS = json.loads((STORED / "first_answers.json").read_text())
+"""The lists that the first release served to Ada from `data`, before any worker had run."""
 FACTS = {
     *("Profile", "UsernameClaim", "EmailClaim", "ExternalIdClaim", "Admins", "Password", "Gate"),
     *("Pair", "Post", "PostBody", "Reaction", "Bookmark", "Media", "Community", "About"),
@@ -41,6 +45,23 @@ def test_a_data_folder_of_format_1_opens_whole_and_its_queued_work_is_done(world
     assert kithly("redrive") == (0, "Retried 1 follows.\n")
     assert kithly("verify")[1].startswith("No differences")
     assert_whole(world)
+
+
+def test_a_table_of_format_1_serves_at_once_with_no_worker_and_no_rebuild(world, tmp_path):
+    world.wait(3600)
+    world.runtime = Runtime(Path(shutil.copytree(STORED / "data", tmp_path / "data")))
+
+    assert lists_served(world, FIRST_ANSWERS) == FIRST_ANSWERS
+
+
+def lists_served(world, paths):
+    ada = world.signed_in(world.visitor.post("/v1/sessions", login="ada", password=PASSWORD))
+    served = {}
+    for path in paths:
+        address = urlsplit(path)
+        items = ada.walk(address.path, **dict(parse_qsl(address.query)))
+        served[path] = [item.get("id") or item.get("tag") or item["user"]["id"] for item in items]
+    return served
 
 
 def assert_whole(world):
