@@ -52,6 +52,7 @@ def test_a_table_of_format_1_serves_at_once_with_no_worker_and_no_rebuild(world,
     world.runtime = Runtime(Path(shutil.copytree(STORED / "data", tmp_path / "data")))
 
     assert lists_served(world, FIRST_ANSWERS) == FIRST_ANSWERS
+    world.runtime.backlog.remove(world.runtime.backlog.dead_letters())  # The folder came with one.
 
 
 def lists_served(world, paths):
