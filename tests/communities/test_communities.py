@@ -136,7 +136,7 @@ def test_the_list_has_the_largest_first_and_repeats_none_that_shrinks(world, ada
 
 
 def test_search_finds_names_by_their_start_in_any_case(world, ada):
-    for name in ("Gardens", "garage", "GARDEN", "a_garden"):
+    for name in ("Gardens", "garage", "GARDEN", "bigarden"):
         found(ada, name=name, private=name == "Gardens")
     world.settle()
 

@@ -1,6 +1,7 @@
 """Users' text: normalised to NFC, and measured in graphemes, as a reader would count it."""
 
 import unicodedata
+from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
@@ -30,8 +31,13 @@ def is_blank(text: str) -> bool:
     return _VISIBLE.search(text) is None
 
 
-def clean(text: str, limit: int, max_bytes: int | None = None) -> str:
-    """Returns `text` in NFC, or raises ValueError with the reason why it cannot be stored."""
+def clean(
+    text: str, limit: int, max_bytes: int | None = None, counted: Callable[[str], str] = str
+) -> str:
+    """Returns `text` in NFC, or raises ValueError with the reason why it cannot be stored.
+
+    `counted` gives the text that `limit` applies to.
+    """
     max_bytes = min(max_bytes or limit * BYTES_PER_GRAPHEME, limit * BYTES_PER_GRAPHEME)
     too_large = ValueError(f"must be at most {limit} characters and {max_bytes} bytes")
     if len(text) > max_bytes:  # Normalising cannot shrink text to less than this.
@@ -43,7 +49,8 @@ def clean(text: str, limit: int, max_bytes: int | None = None) -> str:
     text = unicodedata.normalize("NFC", text)
     if len(text.encode()) > max_bytes:
         raise too_large
-    if first_graphemes(text, limit) != text:
+    measured = counted(text)
+    if first_graphemes(measured, limit) != measured:
         raise ValueError(f"must be at most {limit} characters")
     return text
 

@@ -33,9 +33,15 @@ def largest(viewer: Viewer, page: Page) -> views.CommunityList:
 
 
 def search(viewer: Viewer, prefix: str, page: Page) -> views.CommunityList:
-    rows = names.starting_with(CommunityName, prefix, limit=page.limit, past=page.position)
-    found = [entry.subject_id for entry in rows.items]
-    return views.community_list(Scene(viewer), found, page.cursor_at(rows.stopped_at))
+    scene = Scene(viewer)
+    found, position = names.search(
+        CommunityName,
+        prefix,
+        lambda community_ids: {each.id: each for each in views.load(scene, community_ids)},
+        limit=page.limit,
+        past=page.position,
+    )
+    return views.community_list(scene, found, page.cursor_at(position))
 
 
 def record_sizes(community_ids: Iterable[str]) -> None:

@@ -1,10 +1,10 @@
 """Finding users: by the start of a name, in batches, and by email."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from kithly import store, visibility
 from kithly.accounts import lookup
-from kithly.accounts.items import EmailClaim
+from kithly.accounts.items import EmailClaim, Profile
 from kithly.graph import views
 from kithly.graph.items import UserName
 from kithly.http import problems
@@ -15,15 +15,22 @@ from kithly.store import names
 
 
 def search(viewer: Viewer, prefix: str, page: Page) -> views.UserList:
-    prefix = prefix.removeprefix("@")
-    rows = names.starting_with(UserName, prefix, limit=page.limit, past=page.position)
-    scene = Scene(viewer).load(relationships=(entry.subject_id for entry in rows.items))
-    found = (
-        entry.subject_id
-        for entry in rows.items
-        if (profile := scene.profile(entry.subject_id)) and entry.is_first_match(profile, prefix)
+    scene = Scene(viewer)
+
+    def visible(user_ids: Sequence[str]) -> dict[str, Profile]:
+        scene.load(relationships=user_ids)
+        seen = (scene.profile(each) for each in user_ids if visibility.can_see_user(scene, each))
+        return {profile.id: profile for profile in seen if profile}
+
+    found, position = names.search(
+        UserName,
+        prefix,
+        visible,
+        limit=page.limit,
+        past=page.position,
+        with_hidden=viewer.is_admin,
     )
-    return views.user_list(scene, found, page.cursor_at(rows.stopped_at))
+    return views.user_list(scene, found, page.cursor_at(position))
 
 
 def by_references(viewer: Viewer, references: Iterable[str]) -> views.UserBatch:

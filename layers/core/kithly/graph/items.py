@@ -267,6 +267,10 @@ class UserName(NameEntry):
         return Profile.key(subject_id)
 
     @classmethod
+    def is_hidden(cls, subject: Profile) -> bool:
+        return subject.suspended
+
+    @classmethod
     def names_of(cls, subject: Profile) -> Iterator[str]:
         if subject.username and not subject.deleted:
             yield subject.username

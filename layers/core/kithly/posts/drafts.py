@@ -15,7 +15,8 @@ from kithly.scene import Scene
 class NewPost(Body):
     text: str = Field(
         "",
-        description="Up to 140 characters by default, 20,000 in a community, 2,000 in a comment.",
+        description="Up to 140 characters by default, 20,000 in a community, 2,000 in a comment."
+        " A link counts as 23.",
         examples=["Hello, world"],
     )
     visibility: Visibility | None = Field(

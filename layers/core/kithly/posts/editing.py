@@ -9,7 +9,10 @@ from kithly.posts.items import Post, PostBody
 from kithly.scene import Scene
 from kithly.store import Item, Write, races
 
-_EDITED = (Post.text, Post.has_body, Post.title, Post.hashtags, Post.mentions, Post.edited_at)
+_EDITED = (
+    *(Post.text, Post.has_body, Post.title),
+    *(Post.hashtags, Post.mentions, Post.spans, Post.edited_at),
+)
 
 
 class PostEdit(Body):
@@ -50,10 +53,11 @@ def _apply(scene: Scene, post: Post, edit: PostEdit) -> list[Write[Item]]:
         else attribute.remove()
         for attribute in _EDITED
     ]
+    old_wire = old_body.to_wire() if old_body else None
     writes: list[Write[Item]] = [store.update(post.own_key, *actions, when=as_read)]
-    if whole != before[1]:
-        writes += map(store.put, bodies)
-        writes += [store.delete(old_body.own_key)] if old_body and not bodies else []
+    # A new title can change which of the text's hashtags and mentions are among the first 30.
+    writes += (store.put(body) for body in bodies if body.to_wire() != old_wire)
+    writes += [store.delete(old_body.own_key)] if old_body and not bodies else []
     return writes
 
 

@@ -1,9 +1,15 @@
-"""Finds hashtags and mentions in text, in any script, and never inside a link or an address."""
+"""Finds links, hashtags and mentions in text of any script, and never one inside another."""
 
 import hashlib
 import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
 
 import regex
+
+from kithly.posts import links
+from kithly.posts.items import Post
+from kithly.posts.spans import Span
 
 MAX_TAG_LENGTH = 200
 TAG_ID_LENGTH = 20
@@ -16,16 +22,12 @@ _IN_TAG = (
 )
 _ENDS_EMOJI = r"[\ufe0e\ufe0f\u20e3]"
 _IN_WORD = r"[\p{Latin}0-9_@＠]"
-# Chinese and Japanese put no space after a link, so their punctuation ends one too.
-_LINK = r"(?:(?<=[a-zA-Z])://|(?<=\w\.[a-zA-Z]{2,24})/)[^\s\u3000-\u303f\uff01-\uff65]*"
 _MAIL_DOMAIN = r"(?<=\w[.+-]?)@[\w-]++\.[a-zA-Z]{2}"
 
 _TAG = regex.compile(rf"(?!\p{{M}}){_IN_TAG}++")
-_HASHTAG = regex.compile(
-    rf"{_LINK}|(?<![{_IN_TAG}&--{_ENDS_EMOJI}])[#＃]({_TAG.pattern})(?!://)", regex.V1
-)
+_HASHTAG = regex.compile(rf"(?<![{_IN_TAG}&--{_ENDS_EMOJI}])[#＃]({_TAG.pattern})(?!://)", regex.V1)
 _MENTION = regex.compile(
-    rf"{_LINK}|{_MAIL_DOMAIN}|(?:(?<![{_IN_WORD}!#$%*&])|(?<=\b[Rr][Tt]))"
+    rf"{_MAIL_DOMAIN}|(?:(?<![{_IN_WORD}!#$%*&])|(?<=\b[Rr][Tt]))"
     rf"[@＠]([A-Za-z0-9_]++)(?![{_IN_WORD}\p{{M}}--{_ENDS_EMOJI}]|://)",
     regex.V1,
 )
@@ -33,17 +35,46 @@ _LETTER = regex.compile(r"[\p{L}--\p{Default_Ignorable_Code_Point}]", regex.V1)
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 
 
+@lru_cache(maxsize=8)  # Storing a post asks several times.
+def find(text: str) -> Sequence[Span]:
+    """In order."""
+    spans, words, hidden_to = [], [], 0
+    for address in links.addresses(text):
+        if address.is_link:
+            spans.append(Span("link", address.start, address.end))
+        if address.reach > hidden_to:
+            start = max(address.start, hidden_to)
+            words += [text[hidden_to:start], " " * (address.reach - start)]
+            hidden_to = address.reach
+    rest = "".join([*words, text[hidden_to:]])
+    spans += (Span("hashtag", *tag.span()) for tag in _HASHTAG.finditer(rest) if is_tag(tag[1]))
+    spans += (Span("mention", *name.span()) for name in _MENTION.finditer(rest) if name[1])
+    return tuple(sorted(spans, key=lambda span: span.start))
+
+
+def of_post(post: Post, text: str) -> Sequence[Span]:
+    """Without the hashtags and mentions that the post does not count."""
+    counted = {("hashtag", _folded(tag)) for tag in post.hashtags}
+    counted |= {("mention", username.lower()) for _, username in post.mentions}
+    return [
+        span
+        for span in find(text)
+        if span.kind == "link" or (span.kind, _folded(_word(text, span))) in counted
+    ]
+
+
 def hashtags(text: str) -> list[str]:
     """As written, without the sign. Of several spellings of one tag, the first."""
     found: dict[str, str] = {}
-    for tag in filter(is_tag, dict.fromkeys(_HASHTAG.findall(text))):
+    for tag in dict.fromkeys(_word(text, span) for span in find(text) if span.kind == "hashtag"):
         found.setdefault(_folded(tag), tag)
     return list(found.values())
 
 
 def usernames(text: str) -> list[str]:
     """In lower case, and once each."""
-    return list(dict.fromkeys(name.lower() for name in _MENTION.findall(text) if name))
+    names = (_word(text, span).lower() for span in find(text) if span.kind == "mention")
+    return list(dict.fromkeys(names))
 
 
 def is_tag(text: str) -> bool:
@@ -53,6 +84,10 @@ def is_tag(text: str) -> bool:
 def tag_id(tag: str) -> str:
     """The same for every spelling. Derived items hold this, and so none of a user's words."""
     return hashlib.blake2b(_folded(tag).encode(), digest_size=TAG_ID_LENGTH // 2).hexdigest()
+
+
+def _word(text: str, span: Span) -> str:
+    return text[span.start + 1 : span.end]
 
 
 def _folded(tag: str) -> str:

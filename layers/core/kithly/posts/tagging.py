@@ -14,14 +14,14 @@ Mention = tuple[str, str]
 
 
 def hashtags(title: str | None, text: str) -> Sequence[str]:
-    return tuple(entities.hashtags(f"{title or ''}\n{text}")[:MAX_HASHTAGS])
+    return tuple(entities.hashtags(_joined(title, text))[:MAX_HASHTAGS])
 
 
 def mentions(
     scene: Scene, title: str | None, text: str, earlier: Sequence[Mention] = ()
 ) -> Sequence[Mention]:
     """The named users whom the author can see. A name keeps the meaning that it had `earlier`."""
-    names = entities.usernames(f"{title or ''}\n{text}")[:MAX_MENTIONS]
+    names = entities.usernames(_joined(title, text))[:MAX_MENTIONS]
     known = {username.lower(): (user_id, username) for user_id, username in earlier}
     user_ids = lookup.user_ids(f"@{name}" for name in names if name not in known).values()
     scene.load(users=user_ids)
@@ -29,3 +29,7 @@ def mentions(
         if (profile := scene.profile(user_id)) and visibility.can_see_user(scene, user_id):
             known[profile.username.lower()] = (user_id, profile.username)
     return tuple(known[name] for name in names if name in known)
+
+
+def _joined(title: str | None, text: str) -> str:
+    return f"{title}\n{text}" if title else text

@@ -10,6 +10,7 @@ from kithly.accounts.views import Card, card
 from kithly.http.paging import Listing
 from kithly.http.schema import View
 from kithly.media.views import MediaView, attached
+from kithly.posts import spans
 from kithly.posts.items import Post, PostBody, Reaction, Visibility
 from kithly.scene import Scene
 
@@ -39,6 +40,15 @@ class Mention(View):
     username: str
 
 
+class Entity(View):
+    kind: spans.Kind
+    start: int = Field(description="In code points of `text`.")
+    end: int = Field(description="Just past its last code point.")
+    url: str | None = Field(default=None, description="A link's: always http or https.")
+    tag: str | None = Field(default=None, description="A hashtag's, without the sign.")
+    user_id: str | None = Field(default=None, description="A mention's.")
+
+
 class PostView(View):
     id: str
     author: Card | None = None
@@ -54,6 +64,7 @@ class PostView(View):
     visibility: Visibility = "public"
     hashtags: list[str] = Field(default_factory=list)
     mentions: list[Mention] = Field(default_factory=list)
+    entities: list[Entity] = Field(default_factory=list, description="Those in `text`, in order.")
     media: list[MediaView] = Field(default_factory=list)
     counts: PostCounts = Field(default_factory=PostCounts)
     viewer: Reactions = Field(default_factory=Reactions)
@@ -80,6 +91,7 @@ def render(
     shown = _without_quote(scene, post)
     if whole_text and post.has_body and (body := scene.get(PostBody.key(post_id))):
         shown.text, shown.truncated = body.text, False
+        shown.entities = _entities(post, body)
     quoted = scene.post(post.quote_id) if post.quote_id else None
     if quoted and visibility.shows_quote(scene, quoted, as_feed=as_feed):
         shown.quote = _without_quote(scene, quoted)
@@ -125,6 +137,7 @@ def _without_quote(scene: Scene, post: Post) -> PostView:
         visibility=cast(Visibility, post.visibility),
         hashtags=post.hashtags,
         mentions=[Mention(id=user_id, username=username) for user_id, username in post.mentions],
+        entities=_entities(post, post),
         media=[attached(post.author_id, each) for each in post.media],
         counts=PostCounts.model_validate(post, from_attributes=True),
         viewer=reactions(scene.reaction(post.id)),
@@ -134,3 +147,20 @@ def _without_quote(scene: Scene, post: Post) -> PostView:
         locked=post.locked,
         pinned=post.pinned,
     )
+
+
+def _entities(post: Post, holder: Post | PostBody) -> list[Entity]:
+    return [_entity(post, span, holder.text) for span in spans.of(post, holder)]
+
+
+def _entity(post: Post, span: spans.Span, text: str) -> Entity:
+    kind, start, end = span
+    written = text[start:end]
+    if kind == "link":
+        has_scheme = written[:8].lower().startswith(("http://", "https://"))
+        url = written if has_scheme else f"https://{written}"
+        return Entity(kind=kind, start=start, end=end, url=url)
+    if kind == "hashtag":
+        return Entity(kind=kind, start=start, end=end, tag=written[1:])
+    named = (user_id for user_id, name in post.mentions if name.lower() == written[1:].lower())
+    return Entity(kind=kind, start=start, end=end, user_id=next(named, None))

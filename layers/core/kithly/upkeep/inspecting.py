@@ -68,7 +68,7 @@ def _apply(check: Check[object], page: Sequence[Item], repairs: bool) -> list[Fi
             return _apply(check, page[:half], repairs) + _apply(check, page[half:], repairs)
         deletes = repairs and type(page[0]) in check.covers
         return [_malformed(page[0].own_key, error, deletes=deletes)]
-    return [Finding.about(difference.key, difference.what) for difference in differences]
+    return [Finding.about(each.key, each.what) for each in differences if not each.is_upgrade]
 
 
 def _malformed(key: Key[Item], error: Exception, *, deletes: bool) -> Finding:

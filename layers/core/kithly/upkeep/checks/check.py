@@ -16,6 +16,8 @@ class Difference(NamedTuple, Generic[S]):
     what: str
     subject: S
     """What the check's `repair` needs to be told."""
+    is_upgrade: bool = False
+    """As an earlier release rightly left it: `rebuild` renews it, and `verify` passes it."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from kithly.parallel import each
 from kithly.ranks.items import Latest
 from kithly.store import Item, edges
 from kithly.store.edges import EdgeKey, ReverseEdge
+from kithly.store.names import NameEntry
 from kithly.upkeep import schema
 from kithly.upkeep.checks.check import Check, Difference, absent, among
 
@@ -25,6 +26,25 @@ _SITE_WIDE = (Latest, Tagged)
 
 
 def _inspect(page: Sequence[Item]) -> Iterator[Difference[EdgeKey]]:
+    differences = list(_differences(page))
+    old_names = _names_of_format_1([difference.subject for difference in differences])
+    return (each._replace(is_upgrade=each.subject in old_names) for each in differences)
+
+
+def _names_of_format_1(keys: Sequence[EdgeKey]) -> set[EdgeKey]:
+    """The old and the new keys of subjects that have all of that format's entries, and no other."""
+    subjects = {
+        key.model.fact_of(key): key.model for key in keys if issubclass(key.model, NameEntry)
+    }
+    layouts: list[tuple[set[Any], set[Any]]] = []
+    for key, subject in store.get_many(subjects).items():
+        old = set(subjects[key].keys_in_format_1(subject))
+        layouts.append((old, old.union(subjects[key].keys_for(subject))))
+    stored = store.get_many({key for _, both in layouts for key in both})
+    return {key for old, both in layouts if both & stored.keys() == old for key in both}
+
+
+def _differences(page: Sequence[Item]) -> Iterator[Difference[EdgeKey]]:
     yield from _missing(page)
     stored = among(page, ReverseEdge)
     facts = store.get_many(edge.fact_of(edge.own_key) for edge in stored)
