@@ -21,6 +21,7 @@ def add_stage(app: App, name: str, stage: Stage, platform: Platform | None = Non
         settings=stage.settings,
         service_key=_secret(stack, "ServiceKey", stage.service_key_name),
         webhook_secret=_secret(stack, "WebhookSecret", stage.webhook_secret_name),
+        trusted_proxy_key=_secret(stack, "TrustedProxyKey", stage.trusted_proxy_key_name),
         domain=stage.domain,
         provisioned_concurrency=stage.provisioned_concurrency,
         worker_concurrency=stage.worker_concurrency,

@@ -20,6 +20,7 @@ LIBRARIES = {
         "anyascii",
         "argon2-cffi",
         "aws-lambda-powertools",
+        "email-validator",
         "linkify-it-py",
         "pydantic",
         "pyjwt",

@@ -42,6 +42,7 @@ class Kithly(Construct):
         settings: Settings | None = None,
         service_key: ISecret | None = None,
         webhook_secret: ISecret | None = None,
+        trusted_proxy_key: ISecret | None = None,
         domain: Domain | None = None,
         provisioned_concurrency: Mapping[str, int] | None = None,
         worker_concurrency: Mapping[str, int] | None = None,
@@ -59,7 +60,7 @@ class Kithly(Construct):
         resources = self.data.resources | self.queues.resources | self.cdn.resources
         resources |= self.sockets.resources
         resources |= mail_resources(settings)
-        resources |= secret_resources(settings, service_key, webhook_secret)
+        resources |= secret_resources(settings, service_key, webhook_secret, trusted_proxy_key)
         lambdas = Lambdas(self, resources, settings, platform or Platform(), log_retention)
         self.api = Api(
             self,

@@ -2,7 +2,7 @@
 
 from aws_cdk import aws_secretsmanager as secretsmanager
 
-from kithly.secret_settings import SERVICE_KEY, WEBHOOK_SECRET
+from kithly.secret_settings import SERVICE_KEY, TRUSTED_PROXY_KEY, WEBHOOK_SECRET
 from kithly.settings import Settings
 from kithly_infra.cdk.resources import Resource
 
@@ -11,10 +11,15 @@ def secret_resources(
     settings: Settings,
     service_key: secretsmanager.ISecret | None,
     webhook_secret: secretsmanager.ISecret | None,
+    trusted_proxy_key: secretsmanager.ISecret | None,
 ) -> dict[str, Resource]:
     if settings.webhook_url and webhook_secret is None:
         raise ValueError("webhook_url needs webhook_secret, with which deliveries are signed")
-    given = {SERVICE_KEY: service_key, WEBHOOK_SECRET: webhook_secret}
+    given = {
+        SERVICE_KEY: service_key,
+        WEBHOOK_SECRET: webhook_secret,
+        TRUSTED_PROXY_KEY: trusted_proxy_key,
+    }
     return {each.grant.resource: _resource(secret) for each, secret in given.items() if secret}
 
 

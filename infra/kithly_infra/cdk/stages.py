@@ -13,6 +13,7 @@ class Stage:
     settings: Settings = field(default_factory=Settings)
     service_key_name: str | None = None
     webhook_secret_name: str | None = None
+    trusted_proxy_key_name: str | None = None
     """The names of secrets in Secrets Manager, never their values."""
     domain: Domain | None = None
     provisioned_concurrency: Mapping[str, int] = field(default_factory=dict)

@@ -41,4 +41,5 @@ class SecretSetting:
 
 SERVICE_KEY = SecretSetting("service-key")
 WEBHOOK_SECRET = SecretSetting("webhook-secret")
-ALL = (SERVICE_KEY, WEBHOOK_SECRET)
+TRUSTED_PROXY_KEY = SecretSetting("trusted-proxy-key")
+ALL = (SERVICE_KEY, WEBHOOK_SECRET, TRUSTED_PROXY_KEY)

@@ -87,6 +87,7 @@ class Settings(BaseModel):
         default_factory=lambda given: "closed" if given["oidc_issuer"] else "open"
     )
     public_reads: bool | None = None
+    public_external_ids: bool = False
     cors_origins: Annotated[tuple[Origin, ...], BeforeValidator(_split)] = ()
     email_from: Annotated[str, AfterValidator(_sender)] | None = None
     alarm_email: Annotated[str, AfterValidator(_email)] | None = None

@@ -22,12 +22,29 @@ entries: ContextVar[Entries] = ContextVar("cache", default=_CONTAINER)
 def get_recent(keys: Iterable[Key[T]], *, in_runs: bool = False) -> dict[Key[T], T]:
     """Items as they were up to MAX_STALENESS ago. Absence is never cached. Do not change them."""
     cached, now = entries.get(), clock.now()
-    for key, (read_at, _) in list(cached.items()):
-        if now - read_at >= LIFETIME:
-            cached.pop(key, None)
+    _drop_expired(cached, now)
     wanted = list(keys)
     found = {key: hit[1] for key in wanted if (hit := cached.get(key))}
     missing = [key for key in wanted if key not in found]
     read = get_runs(missing) if in_runs else get_many(missing, consistent=False)
     cached.update((key, (now, item)) for key, item in read.items())
     return found | read
+
+
+def remember(key: Key[T], item: T, *, until: int) -> None:
+    """Keeps a value that is never stored, in this container alone."""
+    _drop_expired(entries.get(), clock.now())
+    entries.get()[key] = (until - LIFETIME, item)
+
+
+def recall(key: Key[T]) -> T | None:
+    kept_from, item = entries.get().get(key, (0, None))
+    if clock.now() - kept_from < LIFETIME:
+        return item
+    return None
+
+
+def _drop_expired(cached: Entries, now: int) -> None:
+    for key, (read_at, _) in list(cached.items()):
+        if now - read_at >= LIFETIME:
+            cached.pop(key, None)
