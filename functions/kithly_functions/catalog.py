@@ -1,9 +1,8 @@
 """Finds declarations by walking packages, so that adding one never means editing a list."""
 
 import pkgutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import import_module
-from types import ModuleType
 from typing import TypeVar
 
 from kithly.http.endpoint import Endpoint
@@ -12,16 +11,18 @@ from kithly.runtime.function import Function
 T = TypeVar("T")
 F = TypeVar("F", bound=Function)
 
+_ROOT = "kithly_functions"
+
 
 def declared_in(package: str, kind: type[T]) -> list[T]:
-    found = (value for module in _modules(package) for value in vars(module).values())
+    modules = map(import_module, _module_names(package))
+    found = (value for module in modules for value in vars(module).values())
     return [value for value in found if isinstance(value, kind)]
 
 
-def of_kind(kind: type[F], package: str = "kithly_functions") -> dict[str, F]:
+def of_kind(kind: type[F], package: str = _ROOT) -> dict[str, F]:
     """By module name."""
-    handlers = {module.__name__: vars(module).get("handler") for module in _modules(package)}
-    return {name: each for name, each in handlers.items() if isinstance(each, kind)}
+    return _handlers(kind, _module_names(package))
 
 
 def functions() -> dict[str, Function]:
@@ -29,9 +30,15 @@ def functions() -> dict[str, Function]:
 
 
 def endpoints() -> dict[str, Endpoint]:
-    return of_kind(Endpoint, "kithly_functions.api")
+    """Those in any package named `api`. An endpoint that asks lacks the workers' libraries."""
+    return _handlers(Endpoint, (name for name in _module_names(_ROOT) if ".api." in name))
 
 
-def _modules(package: str) -> Iterator[ModuleType]:
+def _handlers(kind: type[F], modules: Iterable[str]) -> dict[str, F]:
+    handlers = {name: vars(import_module(name)).get("handler") for name in modules}
+    return {name: each for name, each in handlers.items() if isinstance(each, kind)}
+
+
+def _module_names(package: str) -> Iterator[str]:
     for module in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
-        yield import_module(module.name)
+        yield module.name

@@ -13,8 +13,6 @@ import time_machine
 from botocore import xform_name
 from botocore.httpsession import get_cert_path
 
-import kithly
-import kithly_functions
 from kithly.settings import PREFIX
 from kithly_infra.cdk import assets
 from kithly_infra.local.gateway import HttpRequest
@@ -36,8 +34,7 @@ def test_cold_start(world, tmp_path, monkeypatch):
     # Both sides are built alike, with bytecode.
     usual = assets.libraries("usual", PLATFORM) / "python"
     built = [
-        assets.package(kithly_functions, PLATFORM),
-        assets.package(kithly, PLATFORM, under="python") / "python",
+        assets.own_code(PLATFORM) / "python",
         assets.libraries("core", PLATFORM) / "python",
     ]
     # The other processes tell the real time.

@@ -1,15 +1,39 @@
-"""Reads synthesized templates."""
+"""Synthesizes templates, and reads them."""
 
 import json
 
+from aws_cdk import App
+
+from kithly_infra.cdk.app import FEATURE_FLAGS, add_stage
+
+
+def synthesize(folder, name, stage):
+    """The templates alone."""
+    app = App(outdir=str(folder), context=FEATURE_FLAGS | {"aws:cdk:disable-asset-staging": True})
+    add_stage(app, name, stage)
+    app.synth()
+    return Assembly(folder, app)
+
 
 class Assembly:
-    def __init__(self, folder):
+    def __init__(self, folder, app=None):
+        self.app = app
         self.folder = folder
         self.templates = {
             path: json.loads(path.read_text()) for path in folder.glob("*.template.json")
         }
         (self.root,) = (each for path, each in self.templates.items() if "nested" not in path.name)
+
+    def by_stack(self):
+        """Each template, by the logical id of its nested stack."""
+        paths = json.loads(next(self.folder.glob("*.assets.json")).read_text())["files"]
+        stacks = {"root": self.root}
+        for id, each in self.root["Resources"].items():
+            if each["Type"] == "AWS::CloudFormation::Stack":
+                url = json.dumps(each["Properties"]["TemplateURL"])
+                (path,) = (file["source"]["path"] for key, file in paths.items() if key in url)
+                stacks[id] = self.templates[self.folder / path]
+        return stacks
 
     def resources(self, kind=""):
         return [
@@ -28,6 +52,16 @@ class Assembly:
             template["Resources"][each["Properties"]["Role"]["Fn::GetAtt"][0]]
             for template in self.templates.values()
             for each in template["Resources"].values()
-            if each.get("Properties", {}).get("Handler") == f"kithly_functions.{module}.handler"
+            if each.get("Properties", {}).get("Description") == f"kithly_functions.{module}"
         )
         return role["Properties"]["Policies"][0]["PolicyDocument"]["Statement"]
+
+
+def waited_for(template, id):
+    """All that CloudFormation finishes before it starts on this resource, by `DependsOn`."""
+    found, waiting = set(), [id]
+    while waiting:
+        new = set(template["Resources"][waiting.pop()].get("DependsOn", ())) - found
+        found |= new
+        waiting += new
+    return found

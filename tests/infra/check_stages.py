@@ -9,9 +9,9 @@ from aws_cdk import App, Stack
 from aws_cdk import aws_s3 as s3
 from cdk_nag import AwsSolutionsChecks
 
-from kithly_infra.cdk.app import add_stage
 from kithly_infra.cdk.stages import STAGES
 from tests.harness.paths import ROOT
+from tests.infra.assembly import synthesize
 from tests.infra.options import EVERY_OPTION
 
 CHECKED = STAGES | {"every-option": EVERY_OPTION}
@@ -27,9 +27,7 @@ def findings(app):
 
 @pytest.mark.parametrize("name", CHECKED)
 def test_a_stage_passes_cdk_nag_and_cfn_lint(name, tmp_path):
-    app = App(outdir=str(tmp_path), context={"aws:cdk:disable-asset-staging": True})
-    add_stage(app, name, CHECKED[name])
-    app.synth()
+    app = synthesize(tmp_path, name, CHECKED[name]).app
 
     assert findings(app) == set()
 

@@ -18,12 +18,12 @@ def stack(tmp_path_factory, target):
     """The product with every option. Tests that use it share the xdist group "synthesis"."""
     from aws_cdk import App
 
-    from kithly_infra.cdk.app import add_stage
+    from kithly_infra.cdk.app import FEATURE_FLAGS, add_stage
     from tests.infra.assembly import Assembly
     from tests.infra.options import EVERY_OPTION
 
     folder = tmp_path_factory.mktemp("cdk")
-    app = App(outdir=str(folder), context={"aws:cdk:enable-asset-metadata": True})
+    app = App(outdir=str(folder), context=FEATURE_FLAGS | {"aws:cdk:enable-asset-metadata": True})
     add_stage(app, "test", EVERY_OPTION, target)
     app.synth()
     return Assembly(folder)

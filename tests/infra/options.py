@@ -6,6 +6,7 @@ from kithly_infra.cdk.stages import Stage
 EVERY_OPTION = Stage(
     settings=Settings(
         post_max_chars=280,
+        requests_per_second=2000,
         cors_origins=("https://app.example.com",),
         alarm_email="ops@example.com",
         email_from="Kithly <hello@example.com>",

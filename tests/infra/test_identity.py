@@ -33,7 +33,9 @@ def test_only_the_mail_worker_sends_mail_and_only_as_the_sender(stack):
     (sending,) = (each for each in stack.statements("workers.mail") if "ses:" in str(each))
 
     assert functions_granted(stack, "ses:SendEmail") == {"workers.mail"}
-    assert sending["Condition"] == {"StringEquals": {"ses:FromAddress": "hello@example.com"}}
+    assert sending["Condition"] == {
+        "StringLike": {"ses:FromAddress": ["hello@example.com", "*<hello@example.com>"]}
+    }
 
 
 def test_a_default_stack_has_no_cryptography_and_no_access_for_options_it_lacks(target, tmp_path):
@@ -52,7 +54,7 @@ def test_a_default_stack_has_no_cryptography_and_no_access_for_options_it_lacks(
     lambdas = Lambdas(root, resources, Settings(), target, RetentionDays.ONE_DAY)
     feature = NestedStack(root, "Feature")
     for module in ("kithly_functions.api.accounts.get_me", "kithly_functions.workers.mail"):
-        lambdas.create(feature, module, catalog.functions()[module])
+        lambdas.create(feature, module, module, catalog.functions()[module])
 
     templates = json.dumps([Template.from_stack(each).to_json() for each in (root, feature)])
     assert "Kithly core" in templates
@@ -70,7 +72,7 @@ def test_an_endpoints_own_layers_can_verify_an_oidc_token(stack, target):
         for layer in stack.resources("Lambda::LayerVersion")
     }
     with_oidc = {
-        function["Handler"].split(".")[-2]
+        function["Description"].split(".")[-1]
         for function in stack.properties("Lambda::Function")
         if "oidc" in json.dumps(function.get("Layers"))
     }

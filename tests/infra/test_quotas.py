@@ -65,16 +65,9 @@ def test_code_and_layers_fit_unzipped(stack):
         assert shared + own < 250 * 1024 * 1024
 
 
-def test_routes_fit_api_gateway_and_arrive_a_feature_at_a_time(stack):
-    features = {
-        id: each.get("DependsOn", ())
-        for id, each in stack.root["Resources"].items()
-        if id.startswith("KithlyApi") and each["Type"] == "AWS::CloudFormation::Stack"
-    }
-
+def test_routes_fit_api_gateway(stack):
     assert len(stack.resources("ApiGatewayV2::Route")) <= 300
     assert len(stack.resources("ApiGatewayV2::Integration")) <= 300
-    assert sum(features.keys().isdisjoint(after) for after in features.values()) == 1
 
 
 def test_access_logs_take_no_room_in_the_regions_log_policies(stack):

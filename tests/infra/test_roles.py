@@ -11,19 +11,26 @@ from kithly_functions import catalog
 pytestmark = pytest.mark.xdist_group("synthesis")
 
 ACTIONS = "GetItem BatchGetItem Query ConditionCheckItem PutItem UpdateItem DeleteItem"
+TRANSACTION = "TransactWriteItems"
 
 
 def listed(value):
     return value if isinstance(value, list) else [value]
 
 
-def allows(statements, action, *keys):
-    """One statement must allow the whole request, and a condition must hold for every key."""
+def allows(statements, action, *keys, inside=None):
+    """One statement must allow the whole request."""
 
     def holds(operator, condition):
-        wanted = {"ForAllValues:StringLike": True, "ForAllValues:StringNotLike": False}[operator]
+        if operator == "StringEquals":
+            return condition == {"dynamodb:EnclosingOperation": inside}
         patterns = listed(condition["dynamodb:LeadingKeys"])
-        return all(any(fnmatchcase(key, each) for each in patterns) is wanted for key in keys)
+        matches = [any(fnmatchcase(key, each) for each in patterns) for key in keys]
+        return {
+            "ForAllValues:StringLike": all(matches),
+            "ForAllValues:StringNotLike": not any(matches),
+            "ForAnyValue:StringLike": any(matches),
+        }[operator]
 
     return any(
         f"dynamodb:{action}" in listed(each["Action"])
@@ -57,8 +64,28 @@ def test_roles_allow_just_what_the_local_runtime_allows(stack):
                 if any(each.allows(f"dynamodb:{action}", "table", key) for each in grants)
             }
             assert {key for key in keys if allows(role, action, key)} == locally
+            assert {key for key in keys if allows(role, action, key, inside=TRANSACTION)} == locally
             # The local check goes key by key, so a batch may mix any of them.
             assert not locally or allows(role, action, *locally), (module, action)
+
+
+def test_a_transaction_may_check_what_it_cannot_write_though_its_keys_are_judged_together(stack):
+    feed, sign_in = map(stack.statements, ["api.feeds.get_home_feed", "api.accounts.sign_in"])
+    reader = stack.statements("api.posts.list_user_posts")
+
+    for action in ("UpdateItem", "ConditionCheckItem"):
+        assert allows(feed, action, "FEED#1", "OUTBOX#2", inside=TRANSACTION)
+        assert not allows(feed, action, "FEED#1", "AUTH#1", inside=TRANSACTION)
+    assert allows(sign_in, "PutItem", "SESSIONS#1", "AUTH#1", inside=TRANSACTION)
+    assert not allows(reader, "UpdateItem", "GATE#1", "USER#1", inside=TRANSACTION)
+
+
+def test_only_the_router_lists_streams_and_needs_no_scope_to(stack):
+    (policy,) = (each for each in stack.properties("IAM::Policy") if "ListStreams" in str(each))
+    listing = {"Action": "dynamodb:ListStreams", "Effect": "Allow", "Resource": "*"}
+
+    assert policy["PolicyName"].startswith("router")
+    assert listing in policy["PolicyDocument"]["Statement"]
 
 
 def test_no_role_has_a_wildcard_action_or_a_managed_policy(stack):

@@ -14,22 +14,12 @@ pytestmark = pytest.mark.xdist_group("synthesis")
 
 
 def test_every_declaration_has_a_function_and_every_endpoint_a_route(stack):
-    handlers = {function["Handler"] for function in stack.properties("Lambda::Function")}
+    environments = (each["Environment"] for each in stack.properties("Lambda::Function"))
+    handlers = {each["Variables"]["KITHLY_HANDLER_MODULE"] for each in environments}
     routes = {route["RouteKey"] for route in stack.properties("ApiGatewayV2::Route")}
 
-    assert handlers >= {f"{module}.handler" for module in catalog.functions()}
+    assert handlers == set(catalog.functions())
     assert routes >= {endpoint.declared.route for endpoint in catalog.endpoints().values()}
-
-
-def test_the_data_keeps_its_logical_ids(stack):
-    """CloudFormation answers a new id with a new, empty resource. Never update these."""
-    (data,) = (each for path, each in stack.templates.items() if "KithlyData" in path.name)
-    types = {id: each["Type"] for id, each in data["Resources"].items()}
-
-    assert "KithlyDataNestedStackDataNestedStackResourceE57C036A" in stack.root["Resources"]
-    assert types["TableCD117FA1"] == "AWS::DynamoDB::GlobalTable"
-    assert types["Bucket83908E77"] == "AWS::S3::Bucket"
-    assert types["SigningSecretCF7EC744"] == "AWS::SecretsManager::Secret"
 
 
 def test_data_survives_mistakes_and_the_stacks_deletion(stack):
@@ -37,8 +27,17 @@ def test_data_survives_mistakes_and_the_stacks_deletion(stack):
 
     assert replica["DeletionProtectionEnabled"]
     assert replica["PointInTimeRecoverySpecification"] == {"PointInTimeRecoveryEnabled": True}
-    for kind in ("DynamoDB::GlobalTable", "S3::Bucket"):
-        assert {resource["DeletionPolicy"] for resource in stack.resources(kind)} == {"Retain"}
+    secrets = [
+        each
+        for each in stack.resources("SecretsManager::Secret")
+        if each["DeletionPolicy"] != "Delete"
+    ]
+    (table,) = stack.resources("DynamoDB::GlobalTable")
+    assert (table["DeletionPolicy"], table["UpdateReplacePolicy"]) == ("Retain", "Retain")
+    assert [
+        (each["DeletionPolicy"], each["UpdateReplacePolicy"])
+        for each in stack.resources("S3::Bucket") + secrets
+    ] == [("RetainExceptOnCreate", "Retain")] * 3
 
 
 def test_stores_are_encrypted_and_refuse_plain_http(stack):
@@ -125,7 +124,7 @@ def test_every_queue_has_a_dead_letter_queue_that_outlasts_it(stack):
 
 def test_settings_reach_the_functions(stack):
     functions = stack.properties("Lambda::Function")
-    (create,) = (each for each in functions if each["Handler"].endswith(".create_post.handler"))
+    (create,) = (each for each in functions if each["Description"].endswith(".create_post"))
 
     assert create["Environment"]["Variables"]["KITHLY_POST_MAX_CHARS"] == "280"
 
@@ -140,7 +139,7 @@ def test_a_stage_can_raise_the_cap_on_one_queues_workers(stack):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the layers hold Linux wheels")
-def test_every_handler_imports_from_the_assets_alone(stack, target):
+def test_every_handler_imports_from_the_layers_alone(stack, target):
     from kithly_infra.cdk.assets import find_python
 
     def folder(resource):
@@ -150,16 +149,10 @@ def test_every_handler_imports_from_the_assets_alone(stack, target):
         layer["Properties"]["Description"].removeprefix("Kithly "): folder(layer) / "python"
         for layer in stack.resources("Lambda::LayerVersion")
     }
-    code = {
-        function["Properties"]["Handler"]: folder(function)
-        for function in stack.resources("Lambda::Function")
-        if function["Properties"]["Handler"].startswith("kithly_functions")
-    }
     by_path = {}
     for module, declared in catalog.functions().items():
         names = ("core", "kithly", *declared.layers)
-        path = os.pathsep.join(map(str, [code[f"{module}.handler"], *map(layers.get, names)]))
-        by_path.setdefault(path, []).append(module)
+        by_path.setdefault(os.pathsep.join(str(layers[name]) for name in names), []).append(module)
 
     script = (
         "import importlib, sys\nfor m in sys.argv[1:]: assert importlib.import_module(m).handler"
@@ -171,3 +164,49 @@ def test_every_handler_imports_from_the_assets_alone(stack, target):
         assert f"code object from {stack.folder}" not in ran.stderr, (
             "compiled, for want of bytecode"
         )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the layers hold Linux wheels")
+def test_halfway_through_an_update_a_function_runs_none_of_its_old_zip(stack, target, tmp_path):
+    from kithly_infra.cdk.assets import find_python
+
+    (tmp_path / "kithly_functions").mkdir()
+    (tmp_path / "kithly_functions" / "__init__.py").write_text("raise SystemExit('the old zip')")
+    functions = stack.resources("Lambda::Function")
+    (new_zip,) = {stack.folder / each["Metadata"]["aws:asset:path"] for each in functions}
+    layers = [
+        stack.folder / each["Metadata"]["aws:asset:path"] / "python"
+        for each in stack.resources("Lambda::LayerVersion")
+    ]
+    (like,) = (
+        each["Properties"]
+        for each in functions
+        if each["Properties"]["Description"].endswith(".like")
+    )
+    module, _, name = like["Handler"].rpartition(".")
+    variables = like["Environment"]["Variables"]
+
+    ran = subprocess.run(
+        [
+            find_python(target.python),
+            "-S",
+            "-P",
+            "-c",
+            f"import {module}; print({module}.{name}.declared.route)",
+        ],
+        env={key: value for key, value in variables.items() if isinstance(value, str)}
+        | {"PYTHONPATH": os.pathsep.join(map(str, [tmp_path, *layers]))},  # Lambda's order.
+        capture_output=True,
+        text=True,
+    )
+
+    assert ran.stdout == "PUT /v1/posts/{id}/like\n", ran.stderr
+    assert list(new_zip.rglob("*.py*")) == []
+
+
+def test_both_apis_are_throttled_at_the_rate_that_was_set(stack):
+    limits = [each["DefaultRouteSettings"] for each in stack.properties("ApiGatewayV2::Stage")]
+
+    assert [(each["ThrottlingRateLimit"], each["ThrottlingBurstLimit"]) for each in limits] == [
+        (2000, 1000)
+    ] * 2

@@ -1,8 +1,8 @@
-"""The HTTP API: a route and a function for each endpoint, in a nested stack for each feature."""
+"""The HTTP API: a route and a function for each endpoint, spread over nested stacks."""
 
 import json
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby
 
 import jsii
 from aws_cdk import Duration, NestedStack
@@ -11,14 +11,16 @@ from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_logs as logs
 from aws_cdk.aws_apigateway import AccessLogFormat
 from aws_cdk.aws_apigatewayv2_integrations import HttpLambdaIntegration
-from constructs import Construct
+from constructs import Construct, IConstruct
 
-from kithly.http.endpoint import DEFAULT_ROUTE
+from kithly.http.endpoint import DEFAULT_ROUTE, Declaration
 from kithly_functions import catalog
 from kithly_infra import cors
+from kithly_infra.cdk import placement
 from kithly_infra.cdk.domain import Domain, mapping
 from kithly_infra.cdk.lambdas import Lambdas
 from kithly_infra.cdk.nag import excuse
+from kithly_infra.cdk.ordering import gateway_resources, one_at_a_time
 from kithly_infra.routes import routes_of
 
 # The route, never the path, query or headers: those hold tokens, emails and external ids.
@@ -42,6 +44,7 @@ class Api(Construct):
         *,
         domain: Domain | None,
         cors_origins: Sequence[str],
+        throttle: gateway.ThrottleSettings,
         provisioned_concurrency: Mapping[str, int],
     ) -> None:
         super().__init__(scope, "Api")
@@ -55,12 +58,18 @@ class Api(Construct):
         # Any other prefix takes room in the Region's log resource policy, of 5,120 characters.
         log_name = f"/aws/vendedlogs/kithly/{self.http_api.api_id}"
         self.access_logs = lambdas.log_group(self, log_name)
-        self.http_api.add_stage(
+        domain_mapping = mapping(self, domain) if domain else None
+        stage = self.http_api.add_stage(
             "Stage",
             auto_deploy=True,
-            domain_mapping=mapping(self, domain) if domain else None,
+            domain_mapping=domain_mapping,
+            throttle=throttle,
             access_log_settings=_AccessLog(self.access_logs),
         )
+        domains = [domain_mapping.domain_name] if domain_mapping else []
+        self.parts: list[IConstruct] = [self.http_api, *domains, *gateway_resources(stage)]
+        """All but the routes, in an order in which they can be made."""
+        self.stacks: list[NestedStack] = []
         self.url = f"https://{domain.name}" if domain else self.http_api.api_endpoint
         self.functions: dict[str, lambda_.Function] = {}
         self._add_endpoints(lambdas, dict(provisioned_concurrency))
@@ -69,29 +78,38 @@ class Api(Construct):
         )
 
     def _add_endpoints(self, lambdas: Lambdas, kept_warm: dict[str, int]) -> None:
-        features: dict[str, NestedStack] = {}
-        for module, endpoint in catalog.endpoints().items():
-            feature = module.split(".")[-2]
-            if feature not in features:
-                features[feature] = NestedStack(self, feature)
-            function = self.functions[module] = lambdas.create(features[feature], module, endpoint)
-            containers = kept_warm.pop(endpoint.declared.route, 0)
-            target = lambdas.keep_warm(function, containers) if containers else function
-            # Beside the function: `add_routes` would fill the API's own stack.
-            integration = HttpLambdaIntegration("Integration", target)
-            for route in routes_of(endpoint.declared):
-                gateway.HttpRoute(
-                    function,
-                    "Route" if route == endpoint.declared.route else "HeadRoute",
-                    http_api=self.http_api,
-                    route_key=_route_key(route),
-                    integration=integration,
-                )
+        placed = {
+            placement.of_route(endpoint.declared.route): (module, endpoint)
+            for module, endpoint in catalog.endpoints().items()
+        }
+        for name, places in groupby(sorted(placed), key=lambda place: place.stack):
+            self.stacks.append(stack := NestedStack(self, name))
+            changes = []
+            for place in places:
+                module, endpoint = placed[place]
+                function = lambdas.create(stack, place.id, module, endpoint)
+                self.functions[module] = function
+                containers = kept_warm.pop(endpoint.declared.route, 0)
+                target = lambdas.keep_warm(function, containers) if containers else function
+                self._add_routes(function, target, endpoint.declared)
+                changes += gateway_resources(function)
+            one_at_a_time(changes)
         if kept_warm:
             raise ValueError(f"provisioned_concurrency names no route: {', '.join(kept_warm)}")
-        # One at a time: API Gateway answers many changes at once with 429s, which fail a stack.
-        for earlier, later in pairwise(features.values()):
-            later.add_stack_dependency(earlier)
+
+    def _add_routes(
+        self, scope: Construct, target: lambda_.IFunction, declared: Declaration
+    ) -> None:
+        """Beside the function: the API's own `add_routes` would fill the API's stack."""
+        integration = HttpLambdaIntegration("Integration", target)
+        for route in routes_of(declared):
+            gateway.HttpRoute(
+                scope,
+                "Route" if route == declared.route else "HeadRoute",
+                http_api=self.http_api,
+                route_key=_route_key(route),
+                integration=integration,
+            )
 
 
 @jsii.implements(gateway.IAccessLogSettings)

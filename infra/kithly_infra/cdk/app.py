@@ -1,7 +1,9 @@
 """The app that `cdk.json` runs. `-c stage=NAME` names the stage."""
 
+import json
 import os
 import sys
+from pathlib import Path
 
 from aws_cdk import Annotations, App, Stack
 from aws_cdk.aws_secretsmanager import ISecret, Secret
@@ -11,6 +13,9 @@ from kithly.settings import PREFIX
 from kithly_infra.cdk import Kithly, Platform, Settings
 from kithly_infra.cdk.stages import STAGES, Stage
 from kithly_infra.outputs import stack_name
+
+FEATURE_FLAGS = json.loads(Path(__file__).with_name("feature_flags.json").read_text())
+"""Not in cdk.json, which only the CDK command line reads: `make synth` must agree with it."""
 
 
 def add_stage(app: App, name: str, stage: Stage, platform: Platform | None = None) -> Stack:
@@ -40,7 +45,7 @@ def _secret(stack: Stack, id: str, name: str | None) -> ISecret | None:
 
 
 def main() -> None:
-    app = App()
+    app = App(context=FEATURE_FLAGS)
     if (name := app.node.try_get_context("stage") or "dev") not in STAGES:
         sys.exit(f"kithly: There is no stage {name}. The stages are {', '.join(STAGES)}.")
     variables = [PREFIX + field.upper() for field in Settings.model_fields]

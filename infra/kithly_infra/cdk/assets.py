@@ -1,4 +1,4 @@
-"""Builds the functions' code and their layers, without Docker. Builds are kept in `.build`."""
+"""Builds the functions' layers, without Docker. Builds are kept in `.build`."""
 
 import hashlib
 import os
@@ -10,10 +10,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from types import ModuleType
 from typing import Literal
 
 from uv import find_uv_bin
+
+import kithly
+import kithly_functions
 
 LIBRARIES = {
     "core": (
@@ -32,6 +34,11 @@ LIBRARIES = {
 }
 """By layer. Every function has "core"; it names any other in its declaration."""
 
+HANDLER = "kithly_entry.handler"
+FUNCTION_CODE = Path(__file__).with_name("function_code")
+"""Lambda wants a zip for each function. This one holds no code: see kithly_entry.py."""
+
+_ENTRY = Path(__file__).with_name("kithly_entry.py")
 _PINS = Path(__file__).with_name("pins.txt")
 _BUILDS = Path(".build")
 
@@ -75,16 +82,21 @@ def libraries(layer: str, platform: Platform) -> Path:
     return _build(layer, [LIBRARIES[layer], _PINS.read_bytes()], platform, install)
 
 
-def package(module: ModuleType, platform: Platform, under: str = "") -> Path:
-    """One of Kithly's own packages. Lambda looks for a layer's `under` "python"."""
-    source = Path(module.__path__[0])
-    files = {path.relative_to(source): path.read_bytes() for path in sorted(source.rglob("*.py"))}
+def own_code(platform: Platform) -> Path:
+    """The layer of `kithly` and the handlers, which must change together."""
+    files = {Path(_ENTRY.name): _ENTRY.read_bytes()}
+    for package in (kithly, kithly_functions):
+        source = Path(package.__path__[0])
+        for path in sorted(source.rglob("*")):
+            if path.is_file() and "__pycache__" not in path.parts:
+                files[path.relative_to(source.parent)] = path.read_bytes()
 
     def copy(folder: Path) -> None:
-        skip = shutil.ignore_patterns("__pycache__")
-        shutil.copytree(source, folder / under / source.name, ignore=skip)
+        for path, content in files.items():
+            (target := folder / "python" / path).parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(content)
 
-    return _build(source.name, files, platform, copy)
+    return _build("kithly", files, platform, copy)
 
 
 def _build(name: str, inputs: object, platform: Platform, fill: Callable[[Path], None]) -> Path:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from aws_cdk import Annotations, Stack
+from aws_cdk import Annotations, Aws, Names, Stack
 from aws_cdk import aws_cloudfront as cloudfront
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_s3 as s3
@@ -68,6 +68,9 @@ class Cdn(Construct):
                 function_associations=[before_cache],
             ),
         )
+        for each in self.distribution.node.find_all():
+            if isinstance(each, cloudfront.CfnOriginAccessControl):  # CDK's, so it keeps its id.
+                each.add_property_override("OriginAccessControlConfig.Name", self._global_name())
         arn = self.distribution.distribution_arn
         bucket.add_to_resource_policy(
             iam.PolicyStatement(
@@ -87,6 +90,10 @@ class Cdn(Construct):
             f"secret-{LINK_SECRET}": Resource(secret.secret_arn, secret.secret_arn),
         }
 
+    def _global_name(self) -> str:
+        """CloudFront's names are shared by all of an account's Regions, and hold 64 characters."""
+        return f"{Aws.REGION}-{Names.unique_resource_name(self, max_length=40)}"
+
     def _headers(self) -> cloudfront.ResponseHeadersPolicy:
         caching = cloudfront.ResponseCustomHeader(
             header="Cache-Control", value=CACHE_CONTROL, override=True
@@ -94,6 +101,7 @@ class Cdn(Construct):
         return cloudfront.ResponseHeadersPolicy(
             self,
             "Headers",
+            response_headers_policy_name=self._global_name(),
             cors_behavior=cloudfront.ResponseHeadersCorsBehavior(
                 access_control_allow_origins=["*"],
                 access_control_allow_methods=["GET", "HEAD"],

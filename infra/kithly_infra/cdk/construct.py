@@ -1,8 +1,10 @@
 """The whole backend, as one construct."""
 
 from collections.abc import Mapping
+from math import ceil
 
-from aws_cdk import CfnOutput
+from aws_cdk import CfnOutput, Stack
+from aws_cdk.aws_apigatewayv2 import ThrottleSettings
 from aws_cdk.aws_logs import RetentionDays
 from aws_cdk.aws_secretsmanager import ISecret
 from constructs import Construct
@@ -18,6 +20,7 @@ from kithly_infra.cdk.event_log import EventLog
 from kithly_infra.cdk.lambdas import Lambdas
 from kithly_infra.cdk.mail import mail_resources
 from kithly_infra.cdk.monitoring import Monitoring
+from kithly_infra.cdk.ordering import one_at_a_time
 from kithly_infra.cdk.queues import Queues
 from kithly_infra.cdk.secrets import secret_resources
 from kithly_infra.cdk.sockets import Sockets
@@ -50,10 +53,13 @@ class Kithly(Construct):
         platform: Platform | None = None,
     ) -> None:
         super().__init__(scope, id)
-        settings = settings or Settings()
+        settings = _with_whole_origins(self, settings or Settings())
+        rate = settings.requests_per_second
+        # AWS's own quota has this ratio, and a stage may not exceed either part of it.
+        throttle = ThrottleSettings(rate_limit=rate, burst_limit=ceil(rate / 2))
         self.data = DataStack(self)
         self.queues = Queues(self)
-        self.sockets = Sockets(self)
+        self.sockets = Sockets(self, throttle)
         self.event_log = EventLog(self, self.data.bucket)
         self.cdn = Cdn(self.data.bucket)
         receive_uploads(self.data.bucket, self.queues)
@@ -67,11 +73,16 @@ class Kithly(Construct):
             lambdas,
             domain=domain,
             cors_origins=settings.cors_origins,
+            throttle=throttle,
             provisioned_concurrency=provisioned_concurrency or {},
         )
-        self.sockets.add_routes(lambdas)
+        socket_routes = self.sockets.add_routes(lambdas)
         self.workers = Workers(
             self, lambdas, self.data.table, self.queues, worker_concurrency or {}
+        )
+        # Workers before endpoints, or the old stream filter would drop a new kind of item.
+        one_at_a_time(
+            [*self.sockets.parts, *self.api.parts, self.workers, socket_routes, *self.api.stacks]
         )
         watches = alarms.watches(self.api, self.data.table, self.queues, self.workers)
         self.monitoring = Monitoring(self, watches, self.api, self.data.table, settings.alarm_email)
@@ -85,3 +96,16 @@ class Kithly(Construct):
         for name, value in variables.items():
             if value:  # CloudFormation takes no empty output.
                 CfnOutput(self, name, value=value, description=VARIABLE_OUTPUT + name)
+
+
+def _with_whole_origins(scope: Construct, settings: Settings) -> Settings:
+    """A reference to a domain, such as a distribution's, stands for its https:// origin."""
+
+    def whole(origin: str) -> str:
+        match Stack.of(scope).resolve(origin):
+            case {"Fn::GetAtt": [_, str(attribute)]} if attribute.endswith("DomainName"):
+                return f"https://{origin}"
+        return origin
+
+    origins = tuple(map(whole, settings.cors_origins))
+    return settings.model_copy(update={"cors_origins": origins}) if origins else settings

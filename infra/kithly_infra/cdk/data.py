@@ -30,6 +30,7 @@ class DataStack(NestedStack):
             ),
             deletion_protection=True,
             resource_policy=iam.PolicyDocument(statements=[_refuse_plain_http()]),
+            # Even after a failed first deploy, whose rollback its deletion protection would fail.
             removal_policy=RemovalPolicy.RETAIN,
         )
         self.bucket = s3.Bucket(
@@ -45,7 +46,7 @@ class DataStack(NestedStack):
                     for prefix, days in KEPT_DAYS.items()
                 ),
             ],
-            removal_policy=RemovalPolicy.RETAIN,
+            removal_policy=RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
         )
         signing_secret = secretsmanager.Secret(
             self,
@@ -53,7 +54,7 @@ class DataStack(NestedStack):
             generate_secret_string=secretsmanager.SecretStringGenerator(
                 password_length=64, exclude_punctuation=True
             ),
-            removal_policy=RemovalPolicy.RETAIN,
+            removal_policy=RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
         )
         excuse(self.bucket, "S1", "The logs would hold presigned URLs, which grant access.")
         excuse(signing_secret, "SMG4", "Stored digests depend on it, and it never leaves AWS.")

@@ -3,21 +3,19 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from aws_cdk import Annotations, Aws, Duration, RemovalPolicy
+from aws_cdk import Annotations, Aws, Duration, RemovalPolicy, Token
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_logs as logs
 from constructs import Construct
 
-import kithly
-import kithly_functions
 from kithly.aws import direct
 from kithly.http.callers import OIDC_LAYER
 from kithly.runtime.function import Function
 from kithly.settings import Settings, resource_variable
 from kithly_infra.cdk import assets
 from kithly_infra.cdk.nag import excuse
-from kithly_infra.cdk.resources import Resource, merged, statement
+from kithly_infra.cdk.resources import Resource, merged, mixed_transactions, statement
 
 _ENDPOINTS = {
     service.url_variable: f"https://{service.name}.{Aws.REGION}.{Aws.URL_SUFFIX}"
@@ -50,18 +48,19 @@ class Lambdas(Construct):
         self._runtime = lambda_.Runtime(f"python{platform.python}", lambda_.RuntimeFamily.PYTHON)
         is_arm = platform.machine == "aarch64"
         self._architecture = lambda_.Architecture.ARM_64 if is_arm else lambda_.Architecture.X86_64
-        self._entry_points = assets.package(kithly_functions, platform)
         names = [name for name in assets.LIBRARIES if name != OIDC_LAYER or settings.oidc_issuer]
         folders = {name: assets.libraries(name, platform) for name in names}
-        folders["kithly"] = assets.package(kithly, platform, under="python")
+        folders["kithly"] = assets.own_code(platform)
         self._layer_builds = " ".join(folder.name for folder in folders.values())
         self._layers = {
             name: lambda_.LayerVersion(self, name, code=_code(folder), description=f"Kithly {name}")
             for name, folder in folders.items()
         }
 
-    def create(self, scope: Construct, module: str, declared: Function) -> lambda_.Function:
-        scope = Construct(scope, module.rpartition(".")[2])
+    def create(
+        self, scope: Construct, id: str, module: str, declared: Function
+    ) -> lambda_.Function:
+        scope = Construct(scope, id)
         log_group = self.log_group(scope)
         excuse(scope, "L1", "Bytecode and wheels are built for one version of Python.")
         write_logs = iam.PolicyStatement(
@@ -74,6 +73,7 @@ class Lambdas(Construct):
             if not grant.optional or grant.resource in self._resources
         ]
         granted = [statement(scope, grant, self._resources) for grant in merged(grants)]
+        granted += mixed_transactions(declared.grants, self._resources)
         role = iam.Role(
             scope,
             "Role",
@@ -84,19 +84,20 @@ class Lambdas(Construct):
             resource_variable(grant.resource): self._resources[grant.resource].value
             for grant in grants
         }
+        environment = self._settings.as_environment() | addresses | _ENDPOINTS
         layers = ("core", "kithly", *declared.layers_under(self._settings))
         return lambda_.Function(
             scope,
             "Function",
             description=module,
-            handler=f"{module}.handler",
-            code=_code(self._entry_points),
+            handler=assets.HANDLER,
+            code=lambda_.Code.from_asset(str(assets.FUNCTION_CODE)),
             layers=[self._layers[name] for name in layers],
             runtime=self._runtime,
             architecture=self._architecture,
             memory_size=declared.memory_mb,
             timeout=Duration.seconds(declared.timeout_seconds),
-            environment=self._settings.as_environment() | addresses | _ENDPOINTS,
+            environment=environment | {"KITHLY_HANDLER_MODULE": module},
             role=role,
             log_group=log_group,
         )
@@ -104,6 +105,11 @@ class Lambdas(Construct):
     def keep_warm(self, function: lambda_.Function, containers: int) -> lambda_.Alias:
         # CDK sees no change in a function whose layer changed, and would leave the alias behind.
         function.invalidate_version_based_on(self._layer_builds)
+        # Nor does it see a reference take a new value. A new description makes a new version.
+        oidc = (self._settings.oidc_issuer or "", *self._settings.oidc_audience)
+        version = function.current_version.node.default_child
+        assert isinstance(version, lambda_.CfnVersion)
+        version.description = " ".join(filter(Token.is_unresolved, oidc)) or None
         return function.add_alias("warm", provisioned_concurrent_executions=containers)
 
     def log_group(self, scope: Construct, name: str | None = None) -> logs.LogGroup:

@@ -27,7 +27,7 @@ class Queues(NestedStack):
             encryption=s3.BucketEncryption.S3_MANAGED,
             enforce_ssl=True,
             lifecycle_rules=[s3.LifecycleRule(expiration=Duration.days(14))],
-            removal_policy=RemovalPolicy.RETAIN,
+            removal_policy=RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
         )
         failures = self.stream_failures
         excuse(failures, "S1", "Only the router writes here, and only operators read.")

@@ -8,11 +8,10 @@ from aws_cdk import CfnParameter, NestedStack
 from aws_cdk import aws_iam as iam
 from constructs import Construct, IConstruct
 
+from kithly.http.items import Gate
 from kithly.runtime import sockets
 from kithly.runtime.access import SEND_MAIL, Grant
 from kithly_infra.cdk.nag import excuse
-
-_PARTITION_KEYS = "dynamodb:LeadingKeys"
 
 
 class Resource(NamedTuple):
@@ -51,19 +50,52 @@ def statement(
     if grant.resource == SEND_MAIL.resource:
         # SES may also check a default configuration set and, in its sandbox, the recipient.
         named = under(scope, "Ses", arn, ["identity/*", "configuration-set/*"])
-        sender = {"StringEquals": {"ses:FromAddress": resources[grant.resource].value}}
+        # AWS does not say whether this key holds the sender's name too, so both forms are allowed.
+        address = resources[grant.resource].value
+        sender = {"StringLike": {"ses:FromAddress": [address, f"*<{address}>"]}}
         return iam.PolicyStatement(actions=actions, resources=named, conditions=sender)
     if not (grant.within or grant.outside):
         return iam.PolicyStatement(actions=actions, resources=[arn])
     limits = {"ForAllValues:StringLike": grant.within, "ForAllValues:StringNotLike": grant.outside}
     conditions: dict[str, object] = {
-        operator: {_PARTITION_KEYS: [f"{prefix}*" for prefix in prefixes]}
-        for operator, prefixes in limits.items()
-        if prefixes
+        operator: _partitions(prefixes) for operator, prefixes in limits.items() if prefixes
     }
     if "dynamodb:Scan" in actions:
         raise ValueError(f"IAM cannot hold a Scan to some partitions, as {grant} asks")
     return iam.PolicyStatement(actions=actions, resources=[arn], conditions=conditions)
+
+
+def mixed_transactions(
+    grants: Sequence[Grant], resources: Mapping[str, Resource]
+) -> list[iam.PolicyStatement]:
+    """Lets a transaction check an item in a partition that the function cannot write.
+
+    AWS does not say whether it judges each write by its own key or by all of the transaction's.
+    In the first case this statement allows nothing more, and in the second it is needed.
+    """
+    written = {
+        prefix
+        for grant in grants
+        if "dynamodb:UpdateItem" in grant.actions
+        for prefix in grant.within
+    }
+    written.discard(f"{Gate.PARTITION}#")  # Endpoints that only read write this, but never so.
+    if not written:
+        return []
+    conditions: dict[str, object] = {
+        "StringEquals": {"dynamodb:EnclosingOperation": "TransactWriteItems"},
+        "ForAnyValue:StringLike": _partitions(sorted(written)),
+    }
+    checks = (grant for grant in grants if "dynamodb:ConditionCheckItem" in grant.actions)
+    if hidden := min((grant.outside for grant in checks), default=()):
+        conditions["ForAllValues:StringNotLike"] = _partitions(hidden)
+    actions = ["dynamodb:PutItem", "dynamodb:UpdateItem", "dynamodb:DeleteItem"]
+    table = resources["table"].arn
+    return [iam.PolicyStatement(actions=actions, resources=[table], conditions=conditions)]
+
+
+def _partitions(prefixes: Iterable[str]) -> dict[str, list[str]]:
+    return {"dynamodb:LeadingKeys": [f"{prefix}*" for prefix in prefixes]}
 
 
 def under(scope: IConstruct, name: str, arn: str, patterns: Iterable[str]) -> list[str]:

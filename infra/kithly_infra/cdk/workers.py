@@ -14,7 +14,10 @@ from constructs import Construct
 from kithly.runtime.router import Router
 from kithly.runtime.worker import Worker
 from kithly_functions import catalog
+from kithly_infra.cdk import placement
 from kithly_infra.cdk.lambdas import Lambdas
+from kithly_infra.cdk.nag import excuse
+from kithly_infra.cdk.ordering import one_at_a_time
 from kithly_infra.cdk.queues import Queues
 from kithly_infra.cdk.resources import under
 
@@ -32,15 +35,17 @@ class Workers(NestedStack):
         if unknown := sorted(set(concurrency) - set(queues.live)):
             raise ValueError(f"worker_concurrency names no queue: {', '.join(unknown)}")
         self.functions: dict[str, lambda_.Function] = {}
-        for module, declared in catalog.functions().items():
-            if isinstance(declared, Router):
-                self.router = self.functions[module] = lambdas.create(self, module, declared)
-                mapping = _read_stream(self.router, declared, table, queues.stream_failures)
-                self.stream_mapping_id = mapping.event_source_mapping_id
-            elif isinstance(declared, Worker):
-                function = self.functions[module] = lambdas.create(self, module, declared)
-                cap = concurrency.get(declared.queue.name, declared.queue.max_concurrency)
-                _feed_from(queues.live[declared.queue.name], function, declared, cap)
+        ((module, router),) = catalog.of_kind(Router).items()
+        self.router = self.functions[module] = lambdas.create(self, "router", module, router)
+        mapping = _read_stream(self.router, router, table, queues.stream_failures)
+        self.stream_mapping_id = mapping.event_source_mapping_id
+        for module, worker in catalog.of_kind(Worker).items():
+            id = placement.worker_id(worker.queue)
+            function = self.functions[module] = lambdas.create(self, id, module, worker)
+            cap = concurrency.get(worker.queue.name, worker.queue.max_concurrency)
+            _feed_from(queues.live[worker.queue.name], function, worker, cap)
+            # So that in an update, a worker knows a new kind of message before it is sent one.
+            one_at_a_time([function, self.router])
 
 
 def _read_stream(
@@ -48,6 +53,10 @@ def _read_stream(
 ) -> lambda_.EventSourceMapping:
     routed = [{"prefix": prefix} for prefix in router.sort_key_prefixes]
     table.grant_stream_read(function)
+    listing = iam.PolicyStatement(actions=["dynamodb:ListStreams"], resources=["*"])
+    function.add_to_role_policy(listing)
+    assert function.role
+    excuse(function.role, "IAM5[Resource::*]", "AWS documents no narrower way to list streams.")
     mapping = function.add_event_source_mapping(
         "Stream",
         event_source_arn=table.table_stream_arn,
@@ -63,7 +72,6 @@ def _read_stream(
     definition = mapping.node.default_child
     assert isinstance(definition, lambda_.CfnEventSourceMapping)
     definition.add_property_override("DestinationConfig.OnFailure.Destination", failures.bucket_arn)
-    assert function.role
     objects = under(function.role, "StreamFailures", failures.bucket_arn, ["/*"])
     function.add_to_role_policy(
         iam.PolicyStatement(

@@ -1,0 +1,14 @@
+"""Every function's handler. It is shipped at the top of the layer that holds Kithly's code.
+
+Lambda changes a function's layers and environment in one call, and its own zip in another, and
+serves requests between the two. So nothing is run from the zip.
+"""
+
+import os
+import sys
+from importlib import import_module
+
+# Ahead of the zip, which holds the old handlers during an update from 0.1.0.
+sys.path.insert(0, os.path.dirname(__file__))  # noqa: PTH120 (pathlib would slow a cold start)
+
+handler = import_module(os.environ["KITHLY_HANDLER_MODULE"]).handler
