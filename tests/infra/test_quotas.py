@@ -9,12 +9,15 @@ from kithly_functions import catalog
 pytestmark = pytest.mark.xdist_group("synthesis")
 
 LONG_ARN = "x" * 200
+LONGEST = {"AWS::Region": "ap-southeast-1", "AWS::URLSuffix": "amazonaws.com.cn"}
 
 
 def deployed_size(value):
     """In characters, once CloudFormation has put a long ARN in place of each reference."""
 
     def resolve(part):
+        if part.get("Ref") in LONGEST:
+            return LONGEST[part["Ref"]]
         return LONG_ARN if part.keys() & {"Ref", "Fn::GetAtt"} else part
 
     return len(json.dumps(json.loads(json.dumps(value), object_hook=resolve), separators=",:"))
