@@ -10,7 +10,7 @@ import av
 import pytest
 from PIL import Image
 
-from kithly.media.formats import MAX_BYTES, MB, kind_of
+from kithly.media.formats import MB, kind_of, max_bytes
 from kithly_functions.workers.media import handler as worker
 from tests.benchmarks.measuring import measuring
 from tests.harness.media import exif, fill_feeds, picture, saved
@@ -23,7 +23,7 @@ from kithly.media.cleaning import process
 from kithly.media.cleaning.result import Rejected
 source = Path(sys.argv[1])
 try:
-    outcome = process.clean(source, source.with_suffix(".clean"), sys.argv[2]) and "ready"
+    outcome = process.clean(source, source.with_suffix(".clean")) and "ready"
 except Rejected:
     outcome = "rejected"
 child, pipe = process.child()
@@ -87,9 +87,9 @@ UPLOADS = {
 def test_an_upload_fits_the_workers_time_and_memory(name, tmp_path):
     content_type, expected, make = UPLOADS[name]
     size = (source := tmp_path / "upload").write_bytes(make())
-    assert size <= MAX_BYTES[kind_of(content_type)]
+    assert size <= max_bytes(kind_of(content_type))
 
-    ran = subprocess.check_output([sys.executable, "-c", CLEAN, source, content_type], text=True)
+    ran = subprocess.check_output([sys.executable, "-c", CLEAN, source], text=True)
 
     outcome, seconds, peak_mb = ran.split()
     print(f"\n{name} ({size / MB:.1f} MB): {outcome}, {float(seconds):.2f} s, {peak_mb} MB")

@@ -86,8 +86,8 @@ def test_the_workers_layers_fit_in_lambda_and_hold_all_that_cleaning_needs(stack
     script = dedent("""
         from pathlib import Path
         from kithly.media.cleaning.process import clean
-        clean(Path("video"), Path("clean"), "video/mp4")
-        clean(Path("image"), Path("clean"), "image/heic")
+        clean(Path("video"), Path("clean"))
+        clean(Path("image"), Path("clean"))
     """)
     command = [find_python(target.python), "-S", "-P", "-c", script]
 

@@ -63,7 +63,7 @@ def reason_for(user, content, content_type):
     return media["reason"]
 
 
-@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "HEIC"])
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "HEIC", "AVIF"])
 def test_a_sideways_photo_is_served_upright_in_its_colours_with_no_location(world, ada, format):
     if format == "HEIC":
         content = (SAMPLES / "sideways.heic").read_bytes()
@@ -77,7 +77,7 @@ def test_a_sideways_photo_is_served_upright_in_its_colours_with_no_location(worl
         assert (image.size, corners(image)) == ((96, 64), UPRIGHT)
         assert image.info["icc_profile"][128:] == PROFILE[128:]  # The header holds a date.
     content_type = world.browser.get(media["url"]).headers["Content-Type"]
-    assert content_type == f"image/{format.lower().replace('heic', 'jpeg')}"
+    assert content_type == f"image/{'jpeg' if format in ('HEIC', 'AVIF') else format.lower()}"
     assert list(bucket.files(bucket.UPLOADS)) == []
 
 
@@ -158,15 +158,90 @@ def test_colours_that_a_thumbnail_or_a_jpeg_cannot_carry_are_converted(world, ad
     assert served(world, wide)[0].getpixel((0, 0)) == pytest.approx((215, 93, 31), abs=6)
 
 
-def test_a_file_that_is_not_what_it_claims_is_rejected(ada):
-    svg = b"<svg xmlns='http://www.w3.org/2000/svg'/>"
+@pytest.mark.parametrize(
+    ("format", "announced", "served_as"),
+    [
+        ("WEBP", "image/jpeg", "image/webp"),
+        ("PNG", "image/gif", "image/png"),
+        ("JPEG", "image/heic", "image/jpeg"),
+        ("JPEG", "image/jpg", "image/jpeg"),
+        ("GIF", "video/mp4", "image/gif"),
+        ("PNG", "application/octet-stream", "image/png"),
+        ("PNG", "", "image/png"),
+        ("AVIF", "image/avif", "image/jpeg"),
+        ("AVIF", "image/jpeg", "image/jpeg"),
+    ],
+)
+def test_a_file_is_taken_for_what_it_is(world, ada, format, announced, served_as):
+    media = upload(ada, with_metadata(picture(), format), announced)
 
-    assert reason_for(ada, svg, "image/png") == "The file is not image/png."
-    assert reason_for(ada, saved(picture()), "image/gif") == "The file is image/png, not image/gif."
-    assert reason_for(ada, filmed(), "image/heic") == "The file is video/mp4, not image/heic."
+    assert (corners(served(world, media)[0]), media["kind"]) == (UPRIGHT, "image")
+    assert world.browser.get(media["url"]).headers["Content-Type"] == served_as
 
 
-@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "GIF", "HEIC"])
+def test_a_video_announced_as_an_image_is_a_video(ada):
+    media = upload(ada, filmed(), "image/gif")
+
+    assert (media["status"], media["kind"]) == ("ready", "video")
+
+
+@pytest.mark.parametrize("content", [b"<svg xmlns='http://www.w3.org/2000/svg'/>", b"%PDF-1.7\n"])
+def test_a_file_of_no_supported_type_is_rejected(ada, content):
+    assert reason_for(ada, content, "image/png") == "The file is not a supported image or video."
+
+
+def test_an_image_announced_as_a_video_has_an_images_limit(world, ada):
+    large = saved(picture()).ljust(5 * 2**20 + 1)
+
+    assert reason_for(ada, large, "video/mp4") == "The image is larger than 5 MB."
+    world.configure(image_max_bytes=8 * 2**20)
+    assert upload(ada, large, "image/png")["status"] == "ready"
+
+
+def test_an_avif_keeps_its_transparency_and_its_colours(world, ada):
+    clear = upload(ada, saved(Image.new("RGBA", (16, 16), (0, 0, 0, 0)), "AVIF"), "image/avif")
+    plain = saved(Image.new("RGB", (16, 16), (200, 100, 50)), "AVIF")
+    wide = upload(ada, plain.replace(b"nclx\0\1", b"nclx\0\x0c"), "image/avif")
+
+    assert served(world, clear)[0].getpixel((0, 0))[3] == 0
+    assert served(world, wide)[0].getpixel((0, 0)) == pytest.approx((215, 93, 31), abs=6)
+
+
+def test_an_animated_avif_keeps_its_frames_and_timing(world, ada):
+    image, _ = served(world, upload(ada, animation("AVIF"), "image/avif"))
+
+    frames = [(corners(each)[0], each.info["duration"]) for each in ImageSequence.Iterator(image)]
+    assert frames == [(RED, 100), (GREEN, 200), (BLUE, 300)]
+
+
+def test_a_heic_that_only_its_exif_turns_is_served_upright(world, ada):
+    content = bytearray((SAMPLES / "sideways.heic").read_bytes().replace(b"irot", b"free"))
+    # The last property of the picture must no longer be marked as essential.
+    at = content.index(b"ipma") - 4
+    content[at + int.from_bytes(content[at : at + 4]) - 1] &= 0x7F
+
+    for image in served(world, upload(ada, bytes(content), "image/heic")):
+        assert (image.size, corners(image)) == ((96, 64), UPRIGHT)
+
+
+def test_a_grey_heif_of_10_bits_keeps_its_greys(world, ada):
+    media = upload(ada, (SAMPLES / "grey-10-bit.heic").read_bytes(), "image/heif")
+
+    for image in served(world, media):
+        greys = [image.convert("L").getpixel((0, y)) for y in (16, 32, 48)]
+        assert greys == pytest.approx([66, 130, 194], abs=4)
+
+
+def test_the_thumbnail_of_a_png_that_names_its_colours_by_code_is_converted(world, ada):
+    display_p3 = PngInfo()
+    display_p3.add(b"cICP", bytes([12, 13, 0, 1]))
+
+    media = upload(ada, saved(Image.new("RGB", (16, 16), (200, 100, 50)), pnginfo=display_p3))
+
+    assert served(world, media)[1].getpixel((0, 0)) == pytest.approx((215, 93, 31), abs=6)
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "GIF", "HEIC", "AVIF"])
 def test_an_image_that_is_cut_short_is_rejected(ada, format):
     whole = (SAMPLES / "sideways.heic").read_bytes() if format == "HEIC" else None
     whole = whole or (saved(picture(), format) if format == "JPEG" else animation(format))

@@ -63,6 +63,15 @@ def test_an_upload_past_the_limits_is_refused_before_it_starts(ada, field, body)
     assert (reply.status, reply["errors"][0]["field"]) == (422, field)
 
 
+@pytest.mark.parametrize("content_type", ["application/pdf", "image/svg+xml", "audio/mpeg"])
+def test_an_unsupported_type_is_refused_in_words_that_an_app_can_show(ada, content_type):
+    reply = ada.attempt("POST", "/v1/media", {"content_type": content_type, "size": 1})
+
+    (error,) = reply["errors"]
+    assert "must be a supported image or video" in error["detail"]
+    assert "/" not in error["detail"] + reply["detail"]
+
+
 def test_no_more_bytes_are_taken_than_were_announced(world, ada):
     refused = send(world, announce(ada, IMAGE), IMAGE + b"!")
 

@@ -106,6 +106,23 @@ def test_an_hdr_video_keeps_its_colours_and_has_a_poster_for_ordinary_screens(wo
     assert min(Image.open(BytesIO(fetch(world, media["thumbnail_url"]))).getpixel((0, 0))) > 235
 
 
+@pytest.mark.parametrize(
+    ("primaries", "transfer", "levels"),
+    [(9, 18, (83, 90, 97)), (1, 18, (83, 90, 97)), (9, 16, (65, 75, 90))],
+    ids=["HLG", "HLG in BT.709", "PQ"],
+)
+def test_an_hdr_videos_poster_keeps_its_highlights_apart(world, ada, primaries, transfer, levels):
+    bands = Image.new("L", (3, 1))
+    bands.putdata([round(2.55 * level) for level in levels])
+    still = bands.resize((96, 64), Image.Resampling.NEAREST).convert("RGB")
+
+    film = filmed(still=still, color_primaries=primaries, color_trc=transfer)
+    poster = Image.open(BytesIO(fetch(world, upload(ada, film, "video/mp4")["thumbnail_url"])))
+
+    dim, bright, brightest = (poster.convert("L").getpixel((x, 32)) for x in (16, 48, 80))
+    assert 235 < dim <= bright - 3 <= brightest - 6
+
+
 def test_a_recording_that_repeats_a_timestamp_keeps_every_frame(world, ada):
     def stutter(packet):
         if packet.pts == 5:

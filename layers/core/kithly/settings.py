@@ -79,6 +79,7 @@ class Settings(BaseModel):
     service_calls_per_minute: PositiveInt = 6000
     requests_per_second: PositiveInt = 500
     post_max_chars: PositiveInt = 140
+    image_max_bytes: Annotated[int, Field(gt=0, le=100 * 2**20)] = 5 * 2**20
     celebrity_followers: PositiveInt = 10_000
     feed_lease_seconds: PositiveInt = 5 * 24 * 3600
     oidc_issuer: Url | None = None

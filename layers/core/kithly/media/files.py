@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from kithly import bucket, clock, store
 from kithly.media import formats
+from kithly.media.cleaning import sniffing
 from kithly.media.cleaning.result import Rejected
 from kithly.media.items import UNUSED_KEPT, Media, served_key, thumbnail_of, upload_key
 
@@ -59,7 +60,8 @@ def _finish(media: Media, upload: str) -> list[store.Action]:
         source, target = Path(folder, "upload"), Path(folder, "clean")
         digest = _download(upload, source)
         try:
-            cleaned = process.clean(source, target, media.content_type)
+            _require_small(source)
+            cleaned = process.clean(source, target)
         except Rejected as reason:
             return [Media.status.set("rejected"), Media.reason.set(str(reason))]
         file = f"{media.key_name}-{digest}.{cleaned.extension}"
@@ -73,6 +75,13 @@ def _finish(media: Media, upload: str) -> list[store.Action]:
         Media.height.set(cleaned.height),
         Media.expires_at.set(clock.ttl_after(UNUSED_KEPT)),
     ]
+
+
+def _require_small(source: Path) -> None:
+    """Its size was checked only for the kind that it was announced as."""
+    kind = sniffing.kind_of(sniffing.container_of(source))
+    if source.stat().st_size > (limit := formats.max_bytes(kind)):
+        raise Rejected(f"The {kind} is larger than {formats.in_megabytes(limit)}.")
 
 
 def _download(key: str, path: Path) -> str:

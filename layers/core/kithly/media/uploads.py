@@ -1,6 +1,6 @@
 """Announcing an upload, and asking after it."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -16,9 +16,14 @@ _FORM_LASTS = clock.HOUR
 _UNFINISHED_KEPT = clock.DAY
 
 
-def _without_parameters(given: object) -> object:
-    """A browser calls its recordings, for instance, `video/webm;codecs=vp8,opus`."""
-    return given.partition(";")[0].strip().lower() if isinstance(given, str) else given
+def _supported_type(given: object) -> object:
+    if not isinstance(given, str):
+        return given
+    # A browser calls its recordings, for instance, `video/webm;codecs=vp8,opus`.
+    name = given.partition(";")[0].strip().lower()
+    if (name := formats.ALIASES.get(name, name)) not in get_args(formats.ContentType):
+        raise ValueError("must be a supported image or video, such as a JPEG or an MP4")
+    return name
 
 
 def _caption(limit: int) -> AfterValidator:
@@ -27,8 +32,12 @@ def _caption(limit: int) -> AfterValidator:
 
 
 class NewMedia(Body):
-    content_type: Annotated[formats.ContentType, BeforeValidator(_without_parameters)]
-    size: int = Field(gt=0, description="In bytes: up to 5 MB for an image, 100 MB for a video.")
+    content_type: Annotated[formats.ContentType, BeforeValidator(_supported_type)] = Field(
+        description="It sets the limit on `size`. The file is then taken for what its bytes are."
+    )
+    size: int = Field(
+        gt=0, description="In bytes: by default up to 5 MB for an image, 100 MB for a video."
+    )
     title: Annotated[str, _caption(200)] | None = None
     alt: Annotated[str, _caption(1000)] | None = Field(
         None, description="A description, for those who cannot see it."
@@ -36,10 +45,10 @@ class NewMedia(Body):
 
 
 def announce(request: Request, body: NewMedia) -> views.MediaToUpload:
-    kind = formats.kind_of(body.content_type)
-    if body.size > (limit := formats.MAX_BYTES[kind]):
-        detail = f"must be at most {limit} bytes ({limit // formats.MB} MB) for this {kind}"
-        raise problems.invalid("size", detail)
+    is_unknown = body.content_type == formats.UNKNOWN_TYPE
+    kind = "video" if is_unknown else formats.kind_of(body.content_type)
+    if body.size > (limit := formats.max_bytes(kind)):
+        raise problems.invalid("size", f"must be at most {formats.in_megabytes(limit)}")
     media = Media.key(ids.new_timed_id() + request.user_id).new(
         **body.model_dump(), status="pending", expires_at=clock.ttl_after(_UNFINISHED_KEPT)
     )

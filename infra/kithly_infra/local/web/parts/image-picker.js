@@ -4,7 +4,7 @@ import { upload } from "../api/uploads.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 
-const TYPES = "image/jpeg,image/png,image/webp,image/gif,image/heic";
+const TYPES = "image/jpeg,image/png,image/webp,image/gif,image/heic,image/avif";
 
 export function imagePicker() {
   const input = h("input", { type: "file", accept: TYPES, hidden: "", onchange: show });

@@ -33,6 +33,11 @@ def png_chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
         start += len(chunk)
 
 
+def png_colour_codes(data: bytes) -> tuple[int, int] | None:
+    """The primaries and the transfer function."""
+    return next(((chunk[8], chunk[9]) for name, chunk in png_chunks(data) if name == b"cICP"), None)
+
+
 def _png(data: bytes) -> Iterator[bytes]:
     yield data[:8]
     yield from (chunk for name, chunk in png_chunks(data) if name in _PNG_KEPT)

@@ -4,7 +4,8 @@ FFmpeg can convert them, but takes seconds to prepare each conversion.
 """
 
 from functools import cache
-from math import exp
+from math import exp, log
+from operator import mul
 
 from PIL import Image
 from PIL.ImageFilter import Color3DLUT
@@ -15,21 +16,25 @@ _TO_SRGB = {
     _BT2020: ((1.6605, -0.5876, -0.0728), (-0.1246, 1.1329, -0.0083), (-0.0182, -0.1006, 1.1187)),
     _DISPLAY_P3: ((1.2249, -0.2249, 0), (-0.0421, 1.0421, 0), (-0.0196, -0.0786, 1.0983)),
 }
+_UNCHANGED = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
 _WHITE_NITS = 203
-_KNEE = 0.7
+_PEAK_NITS = {_PQ: 10_000, _HLG: 1000}
+_KNEE, _WHITE = 0.7, 0.85
+"""HDR's light is kept up to the knee, and its white is dimmed to leave room for highlights."""
 
 
 def in_srgb(image: Image.Image, primaries: int, transfer: int) -> Image.Image:
-    if primaries not in _TO_SRGB or image.mode not in ("RGB", "RGBA"):
+    if primaries not in _TO_SRGB and transfer not in _PEAK_NITS:
         return image
-    return image.filter(_table(primaries, transfer))
+    colour = image.convert("RGBA" if image.has_transparency_data else "RGB")
+    return colour.filter(_table(primaries, transfer))
 
 
 @cache
 def _table(primaries: int, transfer: int) -> Color3DLUT:
     def convert(*signal: float) -> tuple[float, ...]:
         light = [_light(value, transfer) for value in signal]
-        mixed = (sum(map(float.__mul__, light, row)) for row in _TO_SRGB[primaries])
+        mixed = (sum(map(mul, light, row)) for row in _TO_SRGB.get(primaries, _UNCHANGED))
         return tuple(map(_srgb_signal, mixed))
 
     return Color3DLUT.generate(33, convert)
@@ -48,7 +53,10 @@ def _light(signal: float, transfer: int) -> float:
         return signal / 12.92 if signal <= 0.04045 else ((signal + 0.055) / 1.055) ** 2.4
     if (light := nits / _WHITE_NITS) <= _KNEE:
         return light
-    return 1 - (1 - _KNEE) * exp((_KNEE - light) / (1 - _KNEE))
+    if light <= 1:
+        return _KNEE + (_WHITE - _KNEE) * (light - _KNEE) / (1 - _KNEE)
+    # Each stop from white to the peak gets an equal share of what is left.
+    return _WHITE + (1 - _WHITE) * log(light, _PEAK_NITS[transfer] / _WHITE_NITS)
 
 
 def _srgb_signal(light: float) -> float:

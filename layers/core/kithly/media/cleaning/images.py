@@ -9,7 +9,7 @@ import pi_heif
 from PIL import ExifTags, Image, ImageSequence, JpegImagePlugin, PngImagePlugin
 
 from kithly.media import formats
-from kithly.media.cleaning import chunks, colours
+from kithly.media.cleaning import boxes, chunks, colours
 from kithly.media.cleaning.result import (
     CUT_SHORT,
     Cleaned,
@@ -17,8 +17,7 @@ from kithly.media.cleaning.result import (
     require_few_pixels,
     too_many_pixels,
 )
-from kithly.media.cleaning.sniffing import require_type
-from kithly.media.cleaning.thumbnails import thumbnail
+from kithly.media.cleaning.thumbnails import in_8_bits, thumbnail
 
 pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
@@ -38,9 +37,8 @@ _TURNS = {
 _UNREADABLE = (OSError, ValueError, IndexError, EOFError, SyntaxError, RuntimeError, struct.error)
 
 
-def clean(source: Path, target: Path, content_type: str) -> Cleaned:
+def clean(source: Path, target: Path, container: str) -> Cleaned:
     data = source.read_bytes()
-    container = require_type(data, content_type)
     try:
         cleaned, data = _cleaned(data, container)
     except Image.DecompressionBombError:  # Pillow's own limit, which is higher than ours.
@@ -53,9 +51,8 @@ def clean(source: Path, target: Path, content_type: str) -> Cleaned:
 
 def _cleaned(data: bytes, container: str) -> tuple[Cleaned, bytes]:
     image = _open(data, container)
-    if container == "HEIF":  # Its decoder has turned it already.
-        container = "PNG" if image.has_transparency_data else "JPEG"
-        data = _encoded([_in_known_colours(image)], container, quality=_QUALITY)
+    if container in ("HEIF", "AVIF"):
+        container, data = _converted(image, data)
     elif (turn := _turn_needed(image)) is not None:
         data = _turned(image, turn, data, container)
     image.close()
@@ -64,7 +61,8 @@ def _cleaned(data: bytes, container: str) -> tuple[Cleaned, bytes]:
     image = _open(data, container)
     width, height = image.size
     image.draft(None, (_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
-    small = thumbnail(image, _THUMBNAIL_SIDE, None)
+    codes = chunks.png_colour_codes(data) if container == "PNG" else None
+    small = thumbnail(image, _THUMBNAIL_SIDE, None, codes)
     for frame in ImageSequence.Iterator(image):
         _require_small(frame)  # A GIF's frames can outgrow its first.
         frame.load()
@@ -86,7 +84,7 @@ def _require_small(image: Image.Image, in_all: int = formats.MAX_ANIMATION_PIXEL
 
 def _frame_count(image: Image.Image) -> int:
     """The further pictures in a JPEG or HEIC are depth maps and the like, not an animation."""
-    return getattr(image, "n_frames", 1) if image.format in ("GIF", "PNG", "WEBP") else 1
+    return getattr(image, "n_frames", 1) if image.format in ("GIF", "PNG", "WEBP", "AVIF") else 1
 
 
 def _turn_needed(image: Image.Image) -> Image.Transpose | None:
@@ -127,7 +125,22 @@ def _encoded(frames: list[Image.Image], container: str, **options: Any) -> bytes
     return output.getvalue()
 
 
-def _in_known_colours(heic: Image.Image) -> Image.Image:
-    if (codes := heic.info.get("nclx_profile")) is None or heic.info.get("icc_profile"):
-        return heic
-    return colours.in_srgb(heic, codes["color_primaries"], codes["transfer_characteristics"])
+def _converted(image: Image.Image, data: bytes) -> tuple[str, bytes]:
+    """From HEIF or AVIF to a format that every client shows."""
+    _require_small(image, in_all=formats.MAX_PIXELS)  # Its frames are all held at once.
+    if image.format == "AVIF":  # Its decoder gives the container's orientation as EXIF.
+        turn = _turn_needed(image)
+        codes = boxes.colour_codes(data)
+    else:  # This one applies the container's, and sets EXIF's aside.
+        turn = None if boxes.is_turned(data) else _TURNS.get(image.info["original_orientation"])
+        named = image.info.get("nclx_profile")
+        codes = named and (named["color_primaries"], named["transfer_characteristics"])
+    frames = []
+    for number in range(count := _frame_count(image)):
+        if count > 1:
+            image.seek(number)
+        frame = in_8_bits(image.copy() if turn is None else image.transpose(turn))
+        has_profile = bool(image.info.get("icc_profile"))
+        frames.append(colours.in_srgb(frame, *codes) if codes and not has_profile else frame)
+    container = "WEBP" if count > 1 else "PNG" if image.has_transparency_data else "JPEG"
+    return container, _encoded(frames, container, quality=_QUALITY)

@@ -13,8 +13,9 @@ from functools import cache
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 
+from kithly.media.cleaning import sniffing
 from kithly.media.cleaning.result import CUT_SHORT, Cleaned, Rejected
-from kithly.media.formats import MB, kind_of
+from kithly.media.formats import MB
 
 MAX_SECONDS = 40
 MAX_MEMORY = 1536 * MB
@@ -25,11 +26,11 @@ _REASONS = {-signal.SIGALRM: _TOO_COSTLY} | {-each: CUT_SHORT for each in _CRASH
 """By exit status. Any other end is no fault of the file's."""
 
 
-def clean(source: Path, target: Path, content_type: str) -> Cleaned:
+def clean(source: Path, target: Path) -> Cleaned:
     """Writes `target`, or raises Rejected. One at a time."""
     process, pipe = child()
     try:
-        pipe.send((source, target, content_type))
+        pipe.send((source, target))
         outcome: Cleaned | Rejected = pipe.recv()
     except (EOFError, OSError):
         child.cache_clear()
@@ -66,16 +67,17 @@ def _serve(pipe: Connection) -> None:
         pipe.send(outcome)
 
 
-def _outcome(source: Path, target: Path, content_type: str) -> Cleaned | Rejected:
+def _outcome(source: Path, target: Path) -> Cleaned | Rejected:
     # Imported late: the libraries are in the media worker's layer alone, and each is slow to load.
     try:
-        if kind_of(content_type) == "video":
+        container = sniffing.container_of(source)
+        if sniffing.kind_of(container) == "video":
             from kithly.media.cleaning import videos
 
-            return videos.clean(source, target, content_type)
+            return videos.clean(source, target, container.lower())
         from kithly.media.cleaning import images
 
-        return images.clean(source, target, content_type)
+        return images.clean(source, target, container)
     except Rejected as reason:
         return reason
     except MemoryError:

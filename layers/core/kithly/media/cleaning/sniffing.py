@@ -1,25 +1,32 @@
 """What a file is, by its first bytes. Only that format's reader is then let near it."""
 
 import re
+from pathlib import Path
 
 from kithly.media.cleaning.result import Rejected
+from kithly.media.formats import Kind
 
-_CONTAINERS = {
-    "JPEG": (rb"\xff\xd8\xff", ["image/jpeg"]),
-    "PNG": (rb"\x89PNG", ["image/png"]),
-    "GIF": (rb"GIF8", ["image/gif"]),
-    "WEBP": (rb"RIFF....WEBP", ["image/webp"]),
-    "HEIF": (rb"....ftyp(hei.|hev.|m[is]f1)", ["image/heic", "image/heif"]),
-    "MP4": (rb"....(ftyp(?!avi)|moov|mdat|wide|free|skip)", ["video/mp4", "video/quicktime"]),
-    "WEBM": (rb"\x1a\x45\xdf\xa3", ["video/webm"]),
+_SIGNATURES = {
+    "JPEG": rb"\xff\xd8\xff",
+    "PNG": rb"\x89PNG",
+    "GIF": rb"GIF8",
+    "WEBP": rb"RIFF....WEBP",
+    "AVIF": rb"....ftyp(m[is]f1(....){1,6}?)?avi[fs]",
+    "HEIF": rb"....ftyp(hei.|hev.|m[is]f1)",
+    "MP4": rb"....(ftyp|moov|mdat|wide|free|skip)",
+    "WEBM": rb"\x1a\x45\xdf\xa3",
 }
 
 
-def require_type(start: bytes, claimed: str) -> str:
-    """Returns the container's name, as Pillow or FFmpeg knows it."""
-    for container, (signature, types) in _CONTAINERS.items():
+def container_of(path: Path) -> str:
+    """Its name, as Pillow or FFmpeg knows it."""
+    with path.open("rb") as file:
+        start = file.read(64)
+    for container, signature in _SIGNATURES.items():
         if re.match(signature, start, re.DOTALL):
-            if claimed not in types:
-                raise Rejected(f"The file is {types[0]}, not {claimed}.")
             return container
-    raise Rejected(f"The file is not {claimed}.")
+    raise Rejected("The file is not a supported image or video.")
+
+
+def kind_of(container: str) -> Kind:
+    return "video" if container in ("MP4", "WEBM") else "image"

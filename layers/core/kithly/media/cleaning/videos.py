@@ -9,9 +9,8 @@ from av.container import InputContainer
 from av.stream import Disposition
 from PIL import Image
 
-from kithly.media.cleaning import colours, lengths, sei
+from kithly.media.cleaning import lengths, sei
 from kithly.media.cleaning.result import CUT_SHORT, Cleaned, Rejected, require_few_pixels
-from kithly.media.cleaning.sniffing import require_type
 from kithly.media.cleaning.thumbnails import thumbnail
 from kithly.media.formats import MAX_PIXELS
 
@@ -34,10 +33,9 @@ _TURNS: dict[tuple[int, ...], Image.Transpose] = {
 """By the signs of the display matrix, which players apply and the copy keeps."""
 
 
-def clean(source: Path, target: Path, content_type: str) -> Cleaned:
+def clean(source: Path, target: Path, container: str) -> Cleaned:
     size = source.stat().st_size
     with source.open("rb") as file:
-        container = require_type(file.read(16), content_type).lower()
         if (lengths.of_mp4 if container == "mp4" else lengths.of_webm)(file) > size:
             raise Rejected(CUT_SHORT)
     try:
@@ -125,9 +123,10 @@ def _described(video: InputContainer, extension: str) -> Cleaned:
     width, height = round(frame.width * float(stream.sample_aspect_ratio or 1)) or 1, frame.height
     scale = min(1, _POSTER_SIDE / max(width, height))
     small = frame.to_image(width=round(width * scale) or 1, height=round(height * scale) or 1)
-    small = colours.in_srgb(small, frame.color_primaries, frame.color_trc)
     signs = _signs(stream.codec_context.coded_side_data.get("display_matrix"))
-    poster = thumbnail(small, _POSTER_SIDE, _TURNS.get(signs))
+    poster = thumbnail(
+        small, _POSTER_SIDE, _TURNS.get(signs), (frame.color_primaries, frame.color_trc)
+    )
     is_sideways = signs in _TURNS and signs[0] == 0
     return Cleaned(extension, *((height, width) if is_sideways else (width, height)), poster)
 
