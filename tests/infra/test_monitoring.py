@@ -34,3 +34,11 @@ def test_alarms_reach_the_address(stack):
     assert {"Service": "cloudwatch.amazonaws.com"} in [each["Principal"] for each in statements]
     for alarm in stack.properties("CloudWatch::Alarm"):
         assert alarm["AlarmActions"] == [subscription["TopicArn"]]
+
+
+def test_an_alarm_comes_before_the_throttle(stack):
+    alarms = stack.properties("CloudWatch::Alarm")
+    (traffic,) = (each for each in alarms if each["AlarmName"].endswith("/api-traffic"))
+
+    assert (traffic["MetricName"], traffic["Statistic"]) == ("Count", "Sum")
+    assert traffic["Threshold"] / traffic["Period"] == 1600  # Of 2,000 a second.

@@ -14,15 +14,20 @@ from tests.harness.paths import ROOT
 pytestmark = pytest.mark.xdist_group("synthesis")
 
 NPX = """#!/bin/sh
-echo "$@ telemetry-off=$CDK_DISABLE_CLI_TELEMETRY" > asked
+echo "$@ telemetry-off=$CDK_DISABLE_CLI_TELEMETRY" >> asked
 mkdir .build && cp outputs.json .build/outputs-prod.json
+"""
+PYTHON = """#!/bin/sh
+echo "$@" >> asked
 """
 
 
 def make(folder, *arguments):
     shutil.copy(ROOT / "Makefile", folder)
-    (folder / "npx").write_text(NPX)
-    (folder / "npx").chmod(0o755)
+    (folder / ".venv/bin").mkdir(parents=True)
+    for name, script in {"npx": NPX, ".venv/bin/python": PYTHON}.items():
+        (folder / name).write_text(script)
+        (folder / name).chmod(0o755)
     command = ["make", "--silent", "--old-file=install", *arguments]
     path = f"{folder}{os.pathsep}{os.environ['PATH']}"
     return subprocess.run(command, cwd=folder, env={"PATH": path}, capture_output=True, text=True)
@@ -38,6 +43,7 @@ def test_deploying_uses_a_command_line_that_can_read_the_stack_and_prints_the_ur
     pinned = re.search(r"aws-cdk@([\d.]+) --no-notices deploy --context stage=prod ", asked)[1]
     needed = json.loads((stack.folder / "manifest.json").read_text())["minimumCliVersion"]
     assert [*map(int, pinned.split("."))] >= [*map(int, needed.split("."))]
+    assert asked.startswith("-m kithly_infra.failed_deploy prod\n")
     assert "telemetry-off=true" in asked
     assert ran.stdout == "https://api.example.com\n"
 

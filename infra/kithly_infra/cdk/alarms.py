@@ -50,6 +50,9 @@ def _requests(api: Api) -> Iterator[Watch]:
     p99 = http.metric_latency(statistic="p99")
     latency = _math("IF(requests >= 1000, p99, 0)", p99=p99, requests=requests)
     yield Watch("api-latency", "Milliseconds for a request, at p99", latency, 1000, periods=3)
+    # API Gateway has no metric for the requests that it throttles.
+    allowed = api.requests_per_second * PERIOD.to_seconds()
+    yield Watch("api-traffic", "Requests in five minutes", requests, 0.8 * allowed)
 
 
 def _throttles(table: dynamodb.ITableV2) -> Iterator[Watch]:

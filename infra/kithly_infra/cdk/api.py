@@ -70,6 +70,7 @@ class Api(Construct):
         self.parts: list[IConstruct] = [self.http_api, *domains, *gateway_resources(stage)]
         """All but the routes, in an order in which they can be made."""
         self.stacks: list[NestedStack] = []
+        self.requests_per_second = throttle.rate_limit or 0
         self.url = f"https://{domain.name}" if domain else self.http_api.api_endpoint
         self.functions: dict[str, lambda_.Function] = {}
         self._add_endpoints(lambdas, dict(provisioned_concurrency))
