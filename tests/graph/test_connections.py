@@ -4,7 +4,9 @@ from itertools import pairwise
 
 import pytest
 
+from kithly import store
 from kithly.graph import neighbours, reader
+from kithly.graph.items import Pair
 from tests.graph.ties import befriend, block, load, set_profile
 from tests.harness.faults import intercepting, lose_the_answer, matching, meanwhile
 
@@ -116,7 +118,11 @@ def test_a_caller_with_too_many_pairs_to_read_is_told_and_still_protected(
     monkeypatch, chain, ada, ben, cleo
 ):
     block(cleo, ada)
-    monkeypatch.setattr(reader, "_PAIRS_PER_PAGE", 1)
+    for number in range(3):
+        store.put_many([Pair.key(ada.id, f"{number:016x}").new(blocked_by=True)])
+    monkeypatch.setattr("kithly.graph.ties.SAMPLE", 2)
+    monkeypatch.setattr(reader, "PAIRS_PER_PAGE", 1)
+    monkeypatch.setattr(reader, "_PAIRS_BY_KEY", 0)
     monkeypatch.setattr(reader, "_PAGES_OF_PAIRS", 1)
 
     reply = ada.get(SUGGESTIONS)

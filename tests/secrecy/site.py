@@ -12,7 +12,9 @@ from tests.harness.walk import Name
 from tests.notifications.steps import LIST, like
 
 _THROUGH_A_BLOCK = {"POST /v1/reports"}
-_ONES_OWN_BLOCK = {"GET /v1/users/{user}/relationship", "PUT /v1/users/{user}/block"}
+_ONES_OWN_BLOCK = {"GET /v1/users/{user}/relationship"}
+_SELF_DEFENCE = {"PUT /v1/users/{user}/block", "PUT /v1/users/{user}/mute"}
+"""These succeed on any account that could come back."""
 _PLACEHOLDER = {"GET /v1/posts/{id}/comments", "GET /v1/posts/{id}/ancestors"}
 
 
@@ -151,9 +153,13 @@ class Site:
 
     def _hidden_accounts(self):
         self.remote = self._account("remote")  # Every path to them runs through one of these.
-        blocker = self._hidden_account("blocker", _THROUGH_A_BLOCK)
-        blocked = self._hidden_account("blocked", _THROUGH_A_BLOCK | _ONES_OWN_BLOCK)
-        suspended, deleted = self._hidden_account("suspended"), self._hidden_account("deleted")
+        either_side = _THROUGH_A_BLOCK | _SELF_DEFENCE
+        blocker = self._hidden_account("blocker", either_side)
+        blocked = self._hidden_account(
+            "blocked", _THROUGH_A_BLOCK | _SELF_DEFENCE | _ONES_OWN_BLOCK
+        )
+        suspended = self._hidden_account("suspended", _SELF_DEFENCE)
+        deleted = self._hidden_account("deleted")
         self.secrets["blocked: profile"].shown_by = {"GET /v1/me/blocks"}
         for about in ("blocker: posts", "blocked: posts"):
             # Trends are the same for everyone, and name nobody.

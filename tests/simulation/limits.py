@@ -6,6 +6,7 @@ from kithly_infra.local.runtime import functions
 _SMALL = {
     "kithly.communities.sweeping._PAGE": 2,
     "kithly.feeds.fanout.CHUNK": 2,
+    "kithly.feeds.fanout._FOLLOWERS_PER_PAGE": 3,
     "kithly.feeds.home.FEW_PAIRS": 2,
     "kithly.feeds.publishing.OUTBOX_SIZE": 5,
     "kithly.feeds.pulling.FREQUENT_POSTS": 5,
@@ -13,6 +14,7 @@ _SMALL = {
     "kithly.feeds.timelines.SIZE": 8,
     "kithly.graph.followers._REQUESTS_PER_PAGE": 1,
     "kithly.graph.neighbours._TIES_PER_PAGE": 2,
+    "kithly.graph.ties.SAMPLE": 2,
     "kithly.hashtags.indexing._PAGE": 2,
     "kithly.notifications.audiences._TOLD_AT_ONCE": 1,
     "kithly.posts.reactors._REACTORS_PER_PAGE": 2,

@@ -1,6 +1,6 @@
-from kithly.feeds import pulling
-from kithly.feeds.items import FeedState, Outbox
-from kithly.feeds.messages import AnnouncePull
+from kithly.feeds import fanout, pulling
+from kithly.feeds.items import Delivery, FeedState, Outbox
+from kithly.feeds.messages import AnnouncePull, Deliver, PushOnward
 from kithly.graph import followers
 from kithly.graph.items import Pair
 from kithly.graph.messages import TurnedPublic
@@ -16,6 +16,12 @@ def tell_subscribers(pages: list[TellSubscribers]) -> None:
         audiences.tell_subscribers(page)
 
 
+@job(PushOnward, writes=[Delivery], sends=[Deliver, PushOnward])
+def push_onward(pages: list[PushOnward]) -> None:
+    for page in pages:
+        fanout.push_onward(page)
+
+
 @job(AnnouncePull, writes=[FeedState, Outbox], sends=[AnnouncePull])
 def announce_pull(authors: list[AnnouncePull]) -> None:
     for author in authors:
@@ -28,4 +34,4 @@ def admit_waiting(accounts: list[TurnedPublic]) -> None:
         followers.admit_waiting(account.user_id, account.past)
 
 
-handler = Worker(tell_subscribers, announce_pull, admit_waiting, timeout_seconds=60)
+handler = Worker(tell_subscribers, push_onward, announce_pull, admit_waiting, timeout_seconds=60)

@@ -29,8 +29,8 @@ from kithly.store import boards, edges
 @job(FollowChanged, writes=[Follower, Pair, Profile, FeedState, Timeline, Neighbours])
 def settle_follows(changes: list[FollowChanged]) -> None:
     stragglers.reconcile(Follower.key(change.followed_id, change.follower_id) for change in changes)
-    backfill.settle(changes)
     neighbours.reconcile("follows", ((each.follower_id, each.followed_id) for each in changes))
+    backfill.settle(changes)
 
 
 @job(ListingChanged, writes=[*LISTS.values(), Muter, Pair, Profile, Neighbours])

@@ -1,7 +1,7 @@
 from kithly.accounts.items import Profile
 from kithly.feeds import publishing, pulling
 from kithly.feeds.items import Delivery, Outbox
-from kithly.feeds.messages import AnnouncePull, AuthorGrew, Deliver, ProfilePostChanged
+from kithly.feeds.messages import AnnouncePull, AuthorGrew, Deliver, ProfilePostChanged, PushOnward
 from kithly.posts.items import Authored
 from kithly.runtime.worker import Worker, job
 from kithly.store import edges
@@ -10,7 +10,7 @@ from kithly.store import edges
 @job(
     ProfilePostChanged,
     writes=[Outbox, Delivery, Authored, Profile],
-    sends=[Deliver, AnnouncePull],
+    sends=[Deliver, PushOnward, AnnouncePull],
 )
 def publish(changes: list[ProfilePostChanged]) -> None:
     publishing.publish(change.post_id for change in changes)

@@ -63,6 +63,10 @@ class Scene:
         item: T | None = self._items[key]
         return item
 
+    def has(self, key: Key[Item]) -> bool:
+        """Whether it has been loaded, or found absent."""
+        return key in self._items
+
     def profile(self, user_id: str) -> Profile | None:
         return self.get(Profile.key(user_id))
 

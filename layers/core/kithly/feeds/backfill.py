@@ -1,6 +1,7 @@
 """Brings a reader's timeline and pull set into line with follows that began or ended.
 
-Runs after the reverse edges are written: from then on, new posts reach the reader by themselves.
+Runs after the reverse edges and packed lists are written: from then on, new posts reach the reader
+by themselves, and a rebuild finds the follow.
 """
 
 from collections import defaultdict
@@ -26,6 +27,17 @@ def settle(changes: Iterable[FollowChanged]) -> None:
     for state in store.get_many(map(FeedState.key, by_reader)).values():
         for group in chunks(by_reader[state.reader_id], _AUTHORS_PER_TRANSACTION):
             _settle_reader(state, group)
+
+
+def restore(follows: Sequence[tuple[str, str]]) -> None:
+    """For follows, as reader and author, that are back in the packed lists after a suspension."""
+    states = store.get_many(FeedState.key(reader_id) for reader_id, _ in follows).values()
+    built_without = {state.reader_id for state in states if state.crowded or not state.ready}
+    settle(
+        FollowChanged(follower_id=reader_id, followed_id=author_id, since=0)
+        for reader_id, author_id in follows
+        if reader_id in built_without
+    )
 
 
 def _settle_reader(state: FeedState, changes: Sequence[FollowChanged]) -> None:

@@ -4,20 +4,22 @@ from collections.abc import Iterable, Sequence
 
 from kithly import clock, store
 from kithly.feeds import leases
-from kithly.feeds.items import Delivery, FeedState
-from kithly.feeds.messages import Deliver
+from kithly.feeds.items import PULLED, Delivery, FeedState, Outbox
+from kithly.feeds.messages import Deliver, PushOnward
 from kithly.graph.items import Follower
 from kithly.parallel import chunks
 from kithly.runtime.messages import send
 
 CHUNK = 100
+_FOLLOWERS_PER_PAGE = 1000
 
 
-def push(author_id: str, entries: Sequence[str]) -> None:
-    """Only authors below the celebrity threshold are pushed, which bounds the followers read."""
+def push(author_id: str, entries: Sequence[str], past: str | None = None) -> None:
+    """To one page of followers. An author who is switching to pull may have any number."""
     if not entries:
         return
-    followers = [edge.follower_id for edge in store.query_all(Follower, author_id)]
+    rows = store.query(Follower, author_id, past=past, limit=_FOLLOWERS_PER_PAGE)
+    followers = [edge.follower_id for edge in rows.items]
     if len(followers) <= CHUNK:
         deliver(entries, followers)
     else:
@@ -26,6 +28,15 @@ def push(author_id: str, entries: Sequence[str]) -> None:
             for entry in entries
             for chunk in chunks(followers, CHUNK)
         )
+    if rows.stopped_at:
+        send([PushOnward(author_id=author_id, entries=tuple(entries), past=rows.stopped_at)])
+
+
+def push_onward(page: PushOnward) -> None:
+    """Stops once every follower pulls."""
+    outbox = store.get(Outbox.key(page.author_id))
+    if outbox and outbox.mode != PULLED:
+        push(page.author_id, page.entries, page.past)
 
 
 def deliver(entries: Sequence[str], reader_ids: Iterable[str]) -> None:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from kithly import ids, store, visibility
+from kithly.accounts.items import Profile
 from kithly.feeds import leases, outboxes, timelines
-from kithly.feeds.items import Outbox
+from kithly.feeds.items import FeedState, Outbox
 from kithly.feeds.runs import NEWEST, Run
+from kithly.graph import ties
 from kithly.graph.items import Pair
 from kithly.http.paging import Page
 from kithly.http.request import Request
@@ -16,8 +18,9 @@ from kithly.posts.views import PostList, PostView
 from kithly.scene import FEW_PAIRS, Scene
 from kithly.store import cache
 
-_MAX_READS_PER_PAGE = 3
+_MAX_READS_PER_PAGE = 4
 _MAX_REBUILDS = 3
+_DELIVERIES_PAST_A_FLOOD = 1000
 
 
 def home_page(request: Request, page: Page) -> PostList:
@@ -40,6 +43,7 @@ class HomeFeed:
         self._reader_id = request.user_id
         self._started_at = request.started_at
         self._pairs: list[Pair] | None = None
+        self._has_read = self._has_read_pairs = False
         self._rebuilt: Run | None = None
         self._read_state(before, limit)
         self._at_rest = not request.passage.wrote_lately
@@ -70,23 +74,31 @@ class HomeFeed:
 
     def _rebuild_if_due(self, before: str, limit: int) -> None:
         for _ in range(_MAX_REBUILDS):
-            state = self._state
-            if self._rebuilt or (state.ready and leases.is_held(state)):
+            if self._rebuilt or (self._state.ready and leases.is_held(self._state)):
                 return
-            # A lease that is held but not ready is another request's, which may have died.
-            if building := state if leases.is_held(state) else leases.take(state):
-                self._pairs = None
-                self._rebuilt = timelines.rebuild(building, self._every_pair())
+            building, expected = together(self._lease, self._expected_pairs)
+            if building:
+                self._state = building
+                self._rebuilt = timelines.rebuild(building, self._read_pairs(expected))
             if not self._rebuilt:
                 self._read_state(before, limit)
         raise store.Busy
+
+    def _lease(self) -> FeedState | None:
+        """A lease that is held but not ready is another request's, which may have died."""
+        return self._state if leases.is_held(self._state) else leases.take(self._state)
+
+    def _expected_pairs(self) -> int:
+        is_first = self._state.timeline_version is None
+        return ties.estimate_pairs(self._reader_id) if is_first else self._state.pair_count
 
     def _entries(self, before: str, limit: int) -> Run:
         own, (stored, pulled) = together(
             lambda: self._own_posts(before, limit), lambda: self._sources(before, limit)
         )
+        self._has_read = True
         if before <= stored[0].floor:
-            everyone = timelines.followed_outboxes(self._every_pair())
+            everyone = timelines.followed_outboxes(self._state, self._every_pair())
             return outboxes.merge_with([own], self._wanted(everyone), before, limit)
         runs = [
             Run([entry for entry in run.entries if self._may_be_wanted(entry)], run.floor)
@@ -98,7 +110,8 @@ class HomeFeed:
     def _sources(self, before: str, limit: int) -> tuple[list[Run], list[Outbox]]:
         """The stored timeline, packed part first, and the outboxes to pull."""
         if not self._rebuilt and before <= self._delivered.floor:
-            self._read_state(before, limit)
+            # A request reads twice only where most entries were hidden.
+            self._read_state(before, _DELIVERIES_PAST_A_FLOOD if self._has_read else limit)
         self._rebuild_if_due(before, limit)
         if self._rebuilt:
             return [self._rebuilt], []
@@ -121,22 +134,32 @@ class HomeFeed:
         return list(cache.get_recent(map(Outbox.key, sorted(self._state.pull_set))).values())
 
     def _load_pairs_if_few(self) -> None:
-        if self._state.pair_count < FEW_PAIRS and not self._scene.knows_every_pair:
+        are_few = self._state.pair_count < FEW_PAIRS and not self._state.crowded
+        if are_few and not self._scene.knows_every_pair:
             self._scene.load_pairs_if_few()
 
-    def _every_pair(self) -> list[Pair]:
-        if self._pairs is None:
-            self._pairs = list(store.query_all(Pair, self._reader_id))
+    def _every_pair(self) -> list[Pair] | None:
+        return self._pairs if self._has_read_pairs else self._read_pairs(self._state.pair_count)
+
+    def _read_pairs(self, expected: int) -> list[Pair] | None:
+        self._pairs, self._has_read_pairs = ties.every_pair(self._reader_id, expected), True
+        if self._pairs is not None:
             self._scene.add_every_pair(self._pairs)
         return self._pairs
 
     def _wanted(self, boxes: Sequence[Outbox]) -> list[Outbox]:
-        known = self._scene.knows_every_pair
-        return [box for box in boxes if not known or self._reads(box.author_id)]
+        return [box for box in boxes if self._may_read(box.author_id)]
 
     def _may_be_wanted(self, entry: str) -> bool:
-        """Drops early what would be dropped anyway, where the pairs are at hand to tell."""
-        return not self._scene.knows_every_pair or self._is_wanted(entry)
+        return self._may_read(_author_of(entry))
+
+    def _may_read(self, author_id: str) -> bool:
+        """Drops early whoever would be dropped anyway, as far as what is loaded can tell."""
+        scene = self._scene
+        if scene.has(Profile.key(author_id)) and not visibility.is_active(scene, author_id):
+            return False
+        knows_pair = scene.knows_every_pair or scene.has(Pair.key(self._reader_id, author_id))
+        return not knows_pair or self._reads(author_id)
 
     def _is_wanted(self, entry: str) -> bool:
         return self._reads(_author_of(entry))

@@ -58,6 +58,8 @@ class FeedState(Item):
     """Written with the timeline, so that a half-price read of it can be checked."""
     pair_count = count()
     """As of the rebuild: a hint for how to read the reader's pairs."""
+    crowded = flag()
+    """The rebuild took the reader's follows from their packed list: see `graph.ties`."""
     pulled = string_set()
     new_follows = string_set()
     """`<author id>:<following since>`, pulled until a worker has backfilled that follow."""
@@ -81,8 +83,12 @@ class FeedState(Item):
         return self.key_owner
 
     @property
+    def newly_followed(self) -> set[str]:
+        return {each.partition(":")[0] for each in self.new_follows}
+
+    @property
     def pull_set(self) -> set[str]:
-        return {*self.pulled, *(each.partition(":")[0] for each in self.new_follows)}
+        return {*self.pulled, *self.newly_followed}
 
     def new_follows_before(self, moment: int) -> set[str]:
         return {each for each in self.new_follows if int(each.partition(":")[2]) < moment}

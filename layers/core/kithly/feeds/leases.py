@@ -10,7 +10,7 @@ MAX_AGE = 14 * clock.DAY
 """No lease is renewed past this, so that deliveries can expire without leaving a hole."""
 DELIVERIES_KEPT = MAX_AGE + clock.DAY
 
-_GRACE = clock.MINUTE
+GRACE = clock.MINUTE
 """Workers honour a lease for longer than readers trust it, which covers a renewal in flight."""
 
 
@@ -20,7 +20,7 @@ def is_held(state: FeedState) -> bool:
 
 def is_served(state: FeedState) -> bool:
     """Whether workers must keep this reader's timeline up to date."""
-    return state.leased_until + _GRACE > clock.now()
+    return state.leased_until + GRACE > clock.now()
 
 
 def take(state: FeedState) -> FeedState | None:
@@ -33,9 +33,6 @@ def take(state: FeedState) -> FeedState | None:
         FeedState.ready.remove(),
         FeedState.pulled.remove(),
     ]
-    # The rebuild covers these, so any that a worker has missed end here.
-    if settled := state.new_follows_before(now - _GRACE):
-        actions.append(FeedState.new_follows.delete(settled))
     as_read = store.equal(FeedState.leased_until, state.leased_until)
     try:
         return store.apply(store.update(state.own_key, *actions, when=as_read))

@@ -25,6 +25,16 @@ class Deliver(Message):
     reader_ids: tuple[str, ...]
 
 
+class PushOnward(Message):
+    """The next page of an author's followers."""
+
+    QUEUE = AUDIENCES
+
+    author_id: str
+    entries: tuple[str, ...]
+    past: str
+
+
 class AnnouncePull(Message):
     QUEUE = AUDIENCES
 

@@ -6,6 +6,7 @@ from kithly import clock, ids, store
 from kithly.feeds import leases, outboxes
 from kithly.feeds.items import PUSHED, Delivery, FeedState, Outbox, Timeline
 from kithly.feeds.runs import NEWEST, Run
+from kithly.graph import ties
 from kithly.graph.items import Pair
 from kithly.parallel import together
 from kithly.posts.entries import own_id
@@ -14,24 +15,32 @@ SIZE = 220
 """Ten pages and more, in one read unit."""
 
 
-def followed_outboxes(pairs: Iterable[Pair]) -> list[Outbox]:
-    keys = (Outbox.key(pair.other_id) for pair in pairs if pair.following)
-    return list(store.get_many(keys).values())
+def followed_outboxes(state: FeedState, pairs: Iterable[Pair] | None) -> list[Outbox]:
+    """`pairs` is None for a reader whose partition is crowded."""
+    if pairs is None:
+        authors = ties.likely_follows(state.reader_id, state)
+    else:
+        authors = [pair.other_id for pair in pairs if pair.following]
+    return list(store.get_many(map(Outbox.key, authors)).values())
 
 
-def rebuild(state: FeedState, pairs: list[Pair]) -> Run | None:
+def rebuild(state: FeedState, pairs: list[Pair] | None) -> Run | None:
     """Stores a timeline under a lease that was taken before `pairs` were read.
 
     None where another request stored one first: only what is stored may be shown.
     """
-    boxes = followed_outboxes(pairs)
+    boxes = followed_outboxes(state, pairs)
     run = outboxes.merge_with([], boxes, NEWEST, SIZE)
     timeline = packed(state.reader_id, run)
     actions: list[store.Action] = [
         FeedState.ready.set(True),
         FeedState.timeline_version.set(timeline.version),
-        FeedState.pair_count.set(len(pairs)),
+        FeedState.pair_count.set(len(pairs or ())),
+        FeedState.crowded.set(pairs is None or None),
     ]
+    # The pairs cover these, so any that a worker has missed end here.
+    if pairs is not None and (covered := state.new_follows_before(state.leased_at - leases.GRACE)):
+        actions.append(FeedState.new_follows.delete(covered))
     if pulled := {box.author_id for box in boxes if box.mode != PUSHED}:
         actions.append(FeedState.pulled.add(pulled))
     building = (FeedState.lease == state.lease) & store.unset(FeedState.ready)

@@ -9,7 +9,6 @@ from kithly.accounts.items import Profile
 from kithly.graph.items import Follower, Neighbours, Pair, Via
 from kithly.graph.messages import StandingChanged
 from kithly.parallel import each
-from kithly.runtime.messages import send
 from kithly.store import Key, Write
 
 MAX_PACKED_FOLLOWERS = 2_000
@@ -77,20 +76,24 @@ def revised(
     return Neighbours.holding(key, held ^ wrong) if held != wrong else key.new()
 
 
-def review_ties(change: StandingChanged) -> None:
-    """Takes one page of an account's ties out of the lists, or puts them back."""
+def review_ties(change: StandingChanged) -> tuple[list[Tie], StandingChanged | None]:
+    """Takes one page of an account's ties out of the lists, or puts them back.
+
+    Returns the page's follows, and the message for the next page.
+    """
     user_id, past = change.user_id, change.past
     if change.followers:
         edges = store.query(Follower, user_id, past=past, limit=_TIES_PER_PAGE)
-        reconcile("follows", ((edge.follower_id, user_id) for edge in edges.items))
-        if edges.stopped_at:
-            send([StandingChanged(user_id=user_id, followers=True, past=edges.stopped_at)])
-        return
+        reconcile("follows", follows := [(edge.follower_id, user_id) for edge in edges.items])
+        more = StandingChanged(user_id=user_id, followers=True, past=edges.stopped_at)
+        return follows, more if edges.stopped_at else None
     pairs = store.query(Pair, user_id, past=past, limit=_TIES_PER_PAGE)
-    reconcile("follows", ((user_id, pair.other_id) for pair in pairs.items if pair.following))
+    follows = [(user_id, pair.other_id) for pair in pairs.items if pair.following]
+    reconcile("follows", follows)
     friends = [(user_id, pair.other_id) for pair in pairs.items if pair.friend]
     reconcile("friends", [*friends, *((friend_id, user_id) for _, friend_id in friends)])
-    send([StandingChanged(user_id=user_id, followers=not pairs.stopped_at, past=pairs.stopped_at)])
+    more = StandingChanged(user_id=user_id, followers=not pairs.stopped_at, past=pairs.stopped_at)
+    return follows, more
 
 
 def _facts(ties: set[Tie]) -> list[Key[store.Item]]:

@@ -20,5 +20,6 @@ def count(request: Request, via: Via) -> Network:
     for _, theirs in graph.circle():
         reached.update(theirs)
     reached.difference_update([graph.me], graph.first_degree, graph.hidden)
+    reached -= graph.blocked_beyond_circle()
     first_degree = len(graph.visible(graph.first_degree))
     return Network(first_degree=first_degree, second_degree=len(reached), exact=graph.exact)

@@ -10,7 +10,8 @@ from itertools import islice
 
 from kithly import clock, store, visibility
 from kithly.graph.directory import distinct_ids
-from kithly.graph.items import INWARD, OUTWARD, Direction, Neighbours, Pair, Via
+from kithly.graph.items import INWARD, OUTWARD, Direction, Friend, Neighbours, Pair, Via
+from kithly.graph.ties import PAIRS_PER_PAGE, every_pair, likely_follows
 from kithly.http import problems
 from kithly.http.request import Request
 from kithly.parallel import together
@@ -24,7 +25,7 @@ LISTS_AT_ONCE = 200
 _MOST_AT_ONCE = 800
 """Bounds memory."""
 _TIME_ALLOWED = 10 * clock.SECOND
-_PAIRS_PER_PAGE = 10_000
+_PAIRS_BY_KEY = 500
 _PAGES_OF_PAIRS = 3
 _NOBODY = Neighbours()
 
@@ -47,8 +48,8 @@ class Graph:
         """Those known so far to be blocked, suspended or deleted."""
         self.closed = {self.me, *self.hidden}
         """Those known so far whom no path may pass through: the hidden, and private strangers."""
-        self.exact = self.scene.knows_every_pair
-        """False once `circle` has left something out, or where the caller's own ties are cut."""
+        self.exact = True
+        """False once something has been left out."""
 
     def target(self) -> str:
         """The one user whom the request names, once read. Raises 404 where they are hidden."""
@@ -106,6 +107,15 @@ class Graph:
             else:
                 yield user_id, theirs
 
+    def blocked_beyond_circle(self) -> set[str]:
+        """Of those two steps away, any whose block did not come with the caller's own pairs."""
+        if self.scene.knows_every_pair:
+            return set()
+        reached = {user_id for _, theirs in self.circle() for user_id in theirs} - {self.me}
+        if len(reached) > _PAIRS_BY_KEY:
+            return self._blocked_in_range(reached)
+        return {pair.other_id for pair in self._read_pairs(reached) if pair.blocked}
+
     def confirm(
         self, ties: Collection[tuple[str, str]], *, to_show: Iterable[str] = ()
     ) -> set[tuple[str, str]]:
@@ -127,16 +137,29 @@ class Graph:
         return {tie for tie in standing if tie[1] not in self.hidden}
 
     def _read_own_pairs(self) -> list[Pair]:
-        """Blocks and mutes have no cap, so even these may have to be cut short."""
-        pairs: list[Pair] = []
-        past = None
+        """Every pair or, where they are crowded, just those of the caller's connections."""
+        if (pairs := every_pair(self.me)) is not None:
+            self.scene.add_every_pair(pairs)
+            return pairs
+        if self.via == "friends":
+            return self._read_pairs(each.other_id for each in store.query_all(Friend, self.me))
+        return self._read_pairs(likely_follows(self.me))
+
+    def _read_pairs(self, user_ids: Iterable[str]) -> list[Pair]:
+        keys = [Pair.key(self.me, user_id) for user_id in user_ids]
+        self.scene.load(also=keys)
+        return list(filter(None, map(self.scene.get, keys)))
+
+    def _blocked_in_range(self, user_ids: Collection[str]) -> set[str]:
+        """Those past the last page are taken to be blocked, so that no count is too high."""
+        blocked, past = set[str](), None
         for _ in range(_PAGES_OF_PAIRS):
-            rows = store.query(Pair, self.me, past=past, limit=_PAIRS_PER_PAGE)
-            pairs += rows.items
+            rows = store.query(Pair, self.me, past=past, limit=PAIRS_PER_PAGE)
+            blocked.update(pair.other_id for pair in rows.items if pair.blocked)
             if (past := rows.stopped_at) is None:
-                break
-        (self.scene.add if past else self.scene.add_every_pair)(pairs)
-        return pairs
+                return blocked
+        self.exact = False
+        return blocked | {user_id for user_id in user_ids if past and user_id > past}
 
     def _read_wave(self, direction: Direction, user_ids: Sequence[str]) -> None:
         keys = [Neighbours.key(user_id, direction) for user_id in user_ids]

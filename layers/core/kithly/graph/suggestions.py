@@ -34,7 +34,7 @@ class Suggestions(Listing[Suggestion]):
 
 def suggest(request: Request, via: Via, page: Page) -> Suggestions:
     graph, served = Graph(request, via), Served.from_text(page.position)
-    known = {graph.me, *graph.first_degree, *graph.hidden}
+    known = {graph.me, *graph.first_degree, *graph.hidden, *graph.blocked_beyond_circle()}
     scores = _scores(graph, known)
     depth = min(len(served) + page.limit + 1, MAX_SUGGESTIONS)
     ranked = heapq.nlargest(depth, scores, key=scores.__getitem__) or popularity.most_followed()

@@ -45,7 +45,8 @@ def _inspect_timelines(page: Sequence[Item]) -> Iterator[Difference[FeedState]]:
 
 def _hole(state: FeedState) -> str:
     """Entries that should not be there do no harm: they are filtered when the feed is read."""
-    followed = timelines.followed_outboxes(store.query_all(Pair, state.reader_id))
+    pairs = None if state.crowded else store.query_all(Pair, state.reader_id)
+    followed = timelines.followed_outboxes(state, pairs)
     pull_set = state.pull_set
     pushed = [box for box in followed if box.author_id not in pull_set]
     if unpulled := [box.author_id for box in pushed if box.mode == PULLED]:
