@@ -1,53 +1,30 @@
 """Confirming and changing an address, and resetting a password."""
 
-import re
 from email.header import decode_header
 
 import pytest
 
 from kithly_infra.local.calls import AwsError
+from tests.accounts.steps import (
+    ALICE,
+    NEW,
+    WRONG,
+    ask_reset,
+    change_email,
+    code_for,
+    confirm,
+    confirmed,
+    mail_to,
+    reset,
+    sign_in,
+)
 from tests.harness.faults import intercepting, matching, meanwhile, work_twice
 from tests.harness.world import PASSWORD
-
-WRONG = (422, "wrong_code")
-ALICE, NEW = "alice@example.com", "new@example.com"
-
-
-def mail_to(world, address):
-    world.settle()
-    return [mail for mail in world.runtime.ses.recent if mail.to == address]
-
-
-def code_for(world, address):
-    return re.search(r"\d{8}", mail_to(world, address)[-1].text)[0]
-
-
-def confirm(client, code):
-    return client.attempt("POST", "/v1/me/email/confirm", {"code": code})
-
-
-def change_email(client, email=NEW, password=PASSWORD):
-    return client.attempt("PUT", "/v1/me/email", {"email": email, "password": password})
-
-
-def ask_reset(world, email=ALICE):
-    return world.visitor.attempt("POST", "/v1/password-resets", {"email": email})
-
-
-def reset(world, code, email=ALICE, password="a new password"):
-    body = {"email": email, "code": code, "new_password": password}
-    return world.visitor.attempt("POST", "/v1/password-resets/confirm", body)
-
-
-def sign_in(world, login=ALICE, password=PASSWORD):
-    return world.visitor.attempt("POST", "/v1/sessions", {"login": login, "password": password})
 
 
 @pytest.fixture
 def alice(world):
-    alice = world.sign_up("alice")
-    assert confirm(alice, code_for(world, ALICE))["email_confirmed"]
-    return alice
+    return confirmed(world, "alice")
 
 
 def test_signing_up_mails_one_code_which_works_once(world, capsys):
@@ -92,7 +69,7 @@ def test_a_code_confirms_only_the_address_that_it_went_to(world, alice):
 
 
 def test_only_the_reader_of_an_address_learns_that_it_is_taken(world, alice):
-    world.user("bob", email="bob@example.com")
+    world.user("bob", email="bob@example.com", email_confirmed=True)
 
     free, taken = change_email(alice), change_email(alice, "bob@example.com")
 

@@ -204,7 +204,8 @@ def test_a_suspension_holds_and_lifting_it_revives_no_token(world, issuer, servi
 
     service.patch("/v1/users/ext:u-1", suspended=True)
     world.wait(2)
-    assert me(before).problem == me(issuer.token()).problem == ENDED
+    assert me(before).problem == ENDED
+    assert me(issuer.token()).problem == (403, "suspended")
 
     service.patch("/v1/users/ext:u-1", suspended=False)
     assert me(before).problem == ENDED
@@ -215,7 +216,7 @@ def test_a_deleted_user_is_not_let_in_or_made_again(world, issuer, me):
     gone = world.user("gone", external_id="u-1", deleted=True)
     store.commit(store.put(Gate.key(gone.id).new(barred=True)))
 
-    assert me(issuer.token()).problem == ENDED
+    assert me(issuer.token()).problem == (403, "account_deleted")
     assert world.stored_text().count('"PROFILE#"') == 1
 
 

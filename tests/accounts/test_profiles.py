@@ -5,7 +5,7 @@ def test_a_user_is_found_by_id_username_or_external_id(world):
     user = world.user("Grace", external_id="crm|7")
 
     for reference in (user.id, "@gRACE", "ext:crm%7C7"):
-        assert world.visitor.get(f"/v1/users/{reference}")["id"] == user.id
+        assert user.get(f"/v1/users/{reference}")["id"] == user.id
 
 
 @pytest.mark.parametrize("reference", ["@nobody", "0" * 16, "ada", "ext:ada", "ext:", "x" * 3000])
@@ -62,3 +62,18 @@ def test_fields_that_are_set_to_null_are_cleared(world, service, ben):
     seen = ben.get("/v1/users/@grace")
     assert (seen["display_name"], seen["avatar_url"]) == ("grace", None)
     assert grace.get("/v1/me")["email"] is None
+
+
+@pytest.mark.parametrize("control", "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+def test_no_name_or_title_turns_the_text_beside_it(world, ada, control):
+    stored_earlier = world.user("eve", display_name=f"Eve{control}")
+    ada.post("/v1/communities", name="garden")
+
+    assert ada.patch("/v1/me", display_name=f"{control}Ada {control}")["display_name"] == "Ada"
+    assert ada.get(f"/v1/users/{stored_earlier.id}")["display_name"] == "Eve"
+    assert ada.post("/v1/posts", community="garden", title=f"Hi{control}")["title"] == "Hi"
+
+
+@pytest.mark.parametrize("name", ["ليلى حسن", "נועה (Noa)\u200f", "علی\u200cرضا"])
+def test_a_name_written_from_right_to_left_is_kept(ada, name):
+    assert ada.patch("/v1/me", display_name=name)["display_name"] == name

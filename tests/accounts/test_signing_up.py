@@ -1,5 +1,6 @@
 import pytest
 
+from tests.accounts.steps import confirmed
 from tests.harness.faults import intercepting, lose_the_answer, matching, meanwhile
 from tests.harness.world import PASSWORD
 
@@ -30,7 +31,7 @@ def test_the_password_is_stored_only_as_an_argon2id_hash(world):
 
 
 def test_names_and_emails_are_unique_whatever_their_case(world):
-    sign_up(world)
+    confirmed(world, "alice")
 
     assert sign_up(world, username="ALICE", email="b@example.com").problem == (
         409,

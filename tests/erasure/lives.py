@@ -6,6 +6,7 @@ import json
 from kithly import bucket, clock
 from kithly.erasure.sweeping import LAST_PASS_AFTER
 from kithly.store.model import model_of
+from tests.accounts.steps import code_for, confirm
 from tests.harness.media import announce, upload
 from tests.harness.world import PASSWORD
 from tests.notifications.steps import Listener, like, read_all, ticket
@@ -16,7 +17,6 @@ MARKER = "zanzibar"
 KEPT = {
     "Profile": "a tombstone with the username",
     "UsernameClaim": "keeps the name reserved",
-    "ExternalIdClaim": "keeps an OIDC user from being made again",
     "Gate": "bars every token",
     "Post": "tombstones, and other people's mentions",
     "Reply": "a placeholder's place in its thread",
@@ -39,6 +39,9 @@ class Life:
     def __init__(self, world):
         self.world, email = world, f"{MARKER}@example.com"
         self.leaver = leaver = world.sign_up("leaver", email=email, display_name=f"Al {MARKER}")
+        confirm(leaver, code_for(world, email))
+        leaver.put("/v1/me/email", email=(email := f"second.{email}"), password=PASSWORD)
+        confirm(leaver, code_for(world, email))
         names = "friend fan idol muter blocker blocked asker suitor closed"
         for name in names.split():
             setattr(self, name, world.user(name, private=name == "closed"))

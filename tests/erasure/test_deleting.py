@@ -93,14 +93,13 @@ def test_the_last_admin_stays(world, ada, ben, service):  # noqa: F811
     assert ada.get("/v1/me")["role"] == "admin"
 
 
-def test_an_external_user_does_not_come_back(world, service, issuer):  # noqa: F811
+def test_an_external_user_does_not_come_back_unasked(world, service, issuer):  # noqa: F811
     Client(world, token=issuer.token("107")).get("/v1/me")
 
     service.delete("/v1/users/ext:107")
     finish(world)
 
-    assert status(Client(world, token=issuer.token("107")), "/v1/me") == 401
-    assert service.attempt("PUT", "/v1/users/ext:107", {}).problem == (409, "account_deleted")
+    assert status(Client(world, token=issuer.token("107")), "/v1/me") == 403
     assert service.attempt("POST", "/v1/users/ext:107/tokens").status == 404
 
 

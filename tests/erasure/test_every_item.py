@@ -24,6 +24,7 @@ GONE_WITH = {
     "Connection": "the session",
     "ConnectionOwner": "the session",
     "Erasure": "the last pass",
+    "KnownAddress": "time: it is a keyed hash, which expires",
     "Recent": "the counts that it ranks, at the next fold",
     "Board": "the counts that it ranks, at the next fold",
 }

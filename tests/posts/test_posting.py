@@ -107,7 +107,7 @@ def test_a_pile_of_combining_marks_is_refused_before_it_is_normalised(ada):
 
     refused = ada.attempt("POST", "/v1/posts", essay | {"text": "a" + "\u0301\u0316" * 50_000})
 
-    assert refused["detail"] == "text: must not have more than 200 combining marks in a row"
+    assert refused["detail"] == "The text must not have more than 200 combining marks in a row."
     assert ada.publish("a" + "\u0301\u0316" * 100, **essay)
 
 

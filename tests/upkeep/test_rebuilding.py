@@ -5,6 +5,7 @@ from tests.upkeep.answers import answers, assert_same, read_endpoints
 
 SHORT_LIVED = {
     *("Code", "Session", "Revocation", "IdempotencyClaim", "Receipt", "Export", "Erasure"),
+    *("Notice", "KnownAddress"),
     *("Ticket", "Connection", "ConnectionOwner", "Run", "Share", "Restoration"),
 }
 """Neither facts nor derived from them: what `rebuild` cannot bring back."""

@@ -9,7 +9,7 @@ from kithly.http import callers  # noqa: E402
 
 
 @callers.finds_oidc_users
-def _user_id(subject: str, preferred_username: str | None) -> str:
+def _user_id(subject: str, preferred_username: str | None, signed_in_at: int) -> str:
     from kithly.accounts import external  # Here, so that only OIDC requests pay for it.
 
-    return external.user_id(subject, preferred_username)
+    return external.user_id(subject, preferred_username, signed_in_at)

@@ -1,3 +1,4 @@
+from kithly.accounts import erased_ids
 from kithly.bucket import UPKEEP
 from kithly.runtime.access import SCAN, read_files, write_files
 from kithly.runtime.worker import Worker, job
@@ -11,7 +12,7 @@ _ROUTES = replaying.replayable(router.handler.routes)
 
 @job(
     TakeShare,
-    writes=[Share, *checks.REPAIRED],
+    writes=[Share, *checks.REPAIRED, *erased_ids.WRITES],
     sends=[TakeShare, *replaying.sent_by(_ROUTES)],
     also=[SCAN, *read_files(UPKEEP), write_files(UPKEEP)],
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from kithly import store
 from kithly.accounts import profiles, usernames
-from kithly.accounts.items import ExternalIdClaim, Profile
+from kithly.accounts.items import ErasedExternalId, ExternalIdClaim, Profile
 from kithly.parallel import chunks
 from kithly_infra.cli.app import Steps
 
@@ -30,6 +30,8 @@ def _ensure_some(labels: Sequence[str]) -> tuple[dict[str, str], int]:
         claims = store.get_many(map(ExternalIdClaim.key, labels))
         known = store.get_many(Profile.key(claim.user_id) for claim in claims.values()).values()
         unknown = [label for label in labels if ExternalIdClaim.key(label) not in claims]
+        erased = store.get_many(map(ErasedExternalId.key, unknown))
+        unknown = [label for label in unknown if ErasedExternalId.key(label) not in erased]
         new = [
             profiles.new_profile(username, external_id=label)
             for label, username in usernames.free_for(unknown).items()

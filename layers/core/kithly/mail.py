@@ -4,7 +4,7 @@ from email.utils import formataddr
 
 from botocore.exceptions import ClientError
 
-from kithly import aws
+from kithly import aws, email_addresses
 from kithly.logs import logger
 from kithly.settings import settings
 
@@ -15,7 +15,7 @@ def send(to: str, subject: str, text: str) -> None:
     try:
         aws.client("sesv2").send_email(
             FromEmailAddress=formataddr(sender),
-            Destination={"ToAddresses": [to]},
+            Destination={"ToAddresses": [email_addresses.ascii_form(to)]},
             Content={"Simple": {"Subject": _utf8(subject), "Body": {"Text": _utf8(text)}}},
         )
     except ClientError as error:

@@ -17,6 +17,8 @@ _GRAPHEME = regex.compile(r"\p{RI}{2}(?=\p{RI})|\X")
 _PILE_OF_MARKS = regex.compile(rf"(?<!\p{{M}})\p{{M}}{{{MAX_MARKS_IN_A_ROW + 1}}}")
 _CONTROL = regex.compile(r"[\p{Cc}\p{Cs}--[\t\n\r]]", regex.V1)
 _LINE_BREAK = regex.compile(r"[\t\n\r\u2028\u2029]")
+# Embeddings, overrides and isolates: left open, each goes on into whatever text comes next.
+_DIRECTION_CONTROL = regex.compile(r"[\u202a-\u202e\u2066-\u2069]")
 # U+2800 is the empty Braille cell.
 _VISIBLE = regex.compile(r"[^\s\p{Z}\p{M}\p{Cf}\p{Default_Ignorable_Code_Point}\u2800]")
 
@@ -29,6 +31,11 @@ def first_graphemes(text: str, count: int) -> str:
 
 def is_blank(text: str) -> bool:
     return _VISIBLE.search(text) is None
+
+
+def without_direction_controls(text: str) -> str:
+    """For what is shown within other text. Arabic and Hebrew letters carry their own direction."""
+    return text if text.isascii() else _DIRECTION_CONTROL.sub("", text)
 
 
 def clean(
@@ -44,8 +51,8 @@ def clean(
         raise too_large
     if _PILE_OF_MARKS.search(text):
         raise ValueError(f"must not have more than {MAX_MARKS_IN_A_ROW} combining marks in a row")
-    if control := _CONTROL.search(text):
-        raise ValueError(f"must not contain U+{ord(control[0]):04X}")
+    if _CONTROL.search(text):
+        raise ValueError("must not contain control characters")
     text = unicodedata.normalize("NFC", text)
     if len(text.encode()) > max_bytes:
         raise too_large
@@ -64,7 +71,7 @@ def line(limit: int) -> Any:
     """For `Annotated[str, ...]`: a name or a title, on one line and with something to see."""
 
     def check(text: str) -> str:
-        text = clean(text.strip(), limit)
+        text = clean(without_direction_controls(text).strip(), limit)
         if _LINE_BREAK.search(text):
             raise ValueError("must be on one line")
         if is_blank(text):

@@ -6,7 +6,7 @@ from kithly.http.schema import Body
 
 
 class EmailChange(Body):
-    email: fields.Email
+    email: fields.NewEmail
     password: fields.TypedPassword
 
 

@@ -1,5 +1,5 @@
 from kithly.accounts import emails, fields, views
-from kithly.accounts.items import Code, EmailClaim, Profile
+from kithly.accounts.items import Code, EmailClaim, Notice, Profile
 from kithly.http.endpoint import endpoint
 from kithly.http.request import Request
 from kithly.http.schema import Body
@@ -10,11 +10,15 @@ class EmailConfirmation(Body):
 
 
 @endpoint(
-    "POST /v1/me/email/confirm", status=200, refuses=[409], writes=[Code, Profile, EmailClaim]
+    "POST /v1/me/email/confirm",
+    status=200,
+    refuses=[409],
+    writes=[Code, Profile, EmailClaim, Notice],
 )
 def handler(request: Request, body: EmailConfirmation) -> views.Account:
     """Confirm your email
 
-    Takes the code that was mailed when you signed up, or asked to change your address.
+    Takes the code that was mailed when you signed up, or asked to change your address. An old
+    address that was confirmed is told, and can undo the change for a week.
     """
     return views.account(emails.confirm(request.user_id, body.code))

@@ -2,19 +2,24 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kithly.accounts import external, fields, views
+from kithly.accounts import external, fields, lookup, views
 from kithly.accounts.items import EmailClaim, ExternalIdClaim, Profile, UsernameClaim
 from kithly.http import problems
 from kithly.http.endpoint import Auth, endpoint
 from kithly.http.schema import Body, unchanged
 
-ExternalRef = Annotated[str, Field(description="`ext:<external id>`.", examples=["ext:107"])]
+ExternalRef = Annotated[
+    str,
+    Field(
+        description="`ext:<external id>`, or `ext64:<the id in base64url>`.", examples=["ext:107"]
+    ),
+]
 
 
 class ExternalUser(Body):
     username: fields.Username = unchanged()
     display_name: fields.DisplayName | None = unchanged()
-    email: fields.Email | None = unchanged()
+    email: fields.NewEmail | None = unchanged()
     bio: fields.Bio = unchanged()
     private: bool = unchanged()
 
@@ -29,9 +34,9 @@ def handler(user: ExternalRef, body: ExternalUser) -> views.Account:
     """Create or update a user of your own system
 
     Needs the service key. Fields that are left out keep their value. A new user with no `username`
-    gets a free one, made from the external id.
+    gets a free one. After a deletion, this starts a new, empty account.
     """
-    external_id = user.removeprefix("ext:")
-    if external_id == user or not external.is_valid_id(external_id):
-        raise problems.invalid("user", f"must be `ext:<id>`, and the id {external.ID_RULE}")
+    external_id = lookup.external_id_in(user)
+    if external_id is None or not external.is_valid_id(external_id):
+        raise problems.invalid("user", f"must be named by an external id of {external.ID_RULE}")
     return views.account(external.provision(external_id, body.model_dump(exclude_unset=True)))

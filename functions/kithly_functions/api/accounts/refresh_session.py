@@ -1,7 +1,7 @@
-from kithly.accounts import profiles, sessions
+from kithly.accounts import sessions
 from kithly.accounts.items import Session
 from kithly.accounts.views import SessionView
-from kithly.http import tokens
+from kithly.http import gate, tokens
 from kithly.http.endpoint import Auth, endpoint
 from kithly.http.gate import Limit
 from kithly.http.request import Request
@@ -25,7 +25,8 @@ def handler(request: Request, body: Refresh) -> SessionView:
     The refresh token is replaced. Sending the old one again is safe for 30 seconds; after that
     it is taken to be stolen, and the session ends.
     """
-    request.claims = tokens.verify(tokens.Kind.REFRESH, body.refresh_token)
-    request.enter_gate(Limit.WRITES)
-    profile = profiles.current(request.user_id)
-    return sessions.view(profile, sessions.rotate(request.session))
+    claims = tokens.verify(tokens.Kind.REFRESH, body.refresh_token)
+    # Not the user's own limit, which anyone with a long-ended session's token could spend.
+    request.enter_gate(Limit.WRITES, gate.stranger("session", claims.session_id))
+    request.claims = claims
+    return sessions.refresh(claims)

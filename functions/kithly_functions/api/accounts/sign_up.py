@@ -9,7 +9,7 @@ from kithly.http.schema import Body
 
 class SignUp(Body):
     username: fields.Username
-    email: fields.Email
+    email: fields.NewEmail
     password: fields.NewPassword
     display_name: fields.DisplayName | None = None
 
@@ -24,8 +24,8 @@ class SignUp(Body):
 def handler(request: Request, body: SignUp) -> SessionView:
     """Sign up
 
-    The username and the email are unique, whatever their letter case. A code to confirm the email
-    is mailed to it.
+    The username is unique, whatever its letter case. The email belongs to whoever confirms it, with
+    the code that is mailed to it.
     """
     profile = profiles.new_profile(body.username, email=body.email, display_name=body.display_name)
     return signing_in.sign_up(request, profile, body.password)

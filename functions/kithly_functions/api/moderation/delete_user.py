@@ -1,5 +1,6 @@
-from kithly.accounts import lookup
+from kithly.accounts import erased_ids, lookup
 from kithly.erasure import closing
+from kithly.http import problems
 from kithly.http.endpoint import Auth, endpoint
 
 
@@ -10,4 +11,7 @@ def handler(user: lookup.UserRef) -> None:
     For admins. It is hidden and its tokens end at once, and then everything in it is erased. This
     cannot be undone. The last admin stays.
     """
-    closing.close(lookup.required_id(user))
+    if user_id := lookup.user_id(user):
+        closing.close(user_id)
+    elif not erased_ids.is_erased(lookup.external_id_in(user)):  # A repeat is no error.
+        raise problems.not_found("user")

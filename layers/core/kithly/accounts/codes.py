@@ -5,14 +5,17 @@ A code is a keyed hash of its item's random seed, so it is in neither the table 
 
 import hmac
 import secrets
+import string
 
 from kithly import clock, store
 from kithly.accounts.items import Code, EmailClaim, Password, Profile
 from kithly.http import problems, signing
 from kithly.settings import settings
 from kithly.store import Item, Key, Write
+from kithly.store.attributes import Integer
 
 LIFETIME = clock.HOUR
+LONG_LENGTH = 16
 _DIGITS = 8
 _MAX_GUESSES = 5
 _MAX_IN_A_ROW = 5
@@ -21,8 +24,7 @@ _MAX_IN_A_ROW = 5
 
 def require_mail() -> None:
     if not settings().email_from:
-        detail = "This deployment sends no mail, since KITHLY_EMAIL_FROM is not set."
-        raise problems.forbidden("mail_not_configured", detail)
+        raise problems.forbidden("mail_not_configured", "This site is not set up to send mail.")
 
 
 def new(key: Key[Code], email: str | None = None) -> Code:
@@ -41,9 +43,7 @@ def issue(key: Key[Code], email: str | None = None) -> None:
     if earlier := store.get(key):
         code.predecessors, as_read = earlier.predecessors + 1, Code.seed == earlier.seed
         if code.predecessors >= _MAX_IN_A_ROW:
-            wait = {"Retry-After": str(earlier.expires_at - clock.ttl_after(0))}
-            detail = "Too many codes were asked for. Use the last one, or wait until it expires."
-            raise problems.Problem(429, "too_many_codes", detail, headers=wait)
+            raise too_many(earlier.expires_at)
     store.commit(store.put(code, as_read | (Code.seed == code.seed)))
 
 
@@ -51,17 +51,29 @@ def digits(code: Code) -> str:
     return f"{int(signing.digest('code', code.seed), 16) % 10**_DIGITS:0{_DIGITS}}"
 
 
-def check(key: Key[Code], guess: str) -> Code:
+def long_form(code: Code) -> str:
+    """Too long to guess, so it works however many guesses have been made."""
+    entropy = bytes.fromhex(signing.digest("long code", code.seed))
+    return "".join(string.ascii_lowercase[byte % 26] for byte in entropy[:LONG_LENGTH])
+
+
+def is_long_form(code: Code, guess: str) -> bool:
+    return hmac.compare_digest(guess.encode(), long_form(code).encode())
+
+
+def as_typed(guess: str) -> str:
+    return "".join(guess.split()).lower()
+
+
+def try_guess(key: Key[Code], guess: str, tally: Integer) -> Code | None:
     """Counts the guess before comparing it, so that guesses made at once are all counted."""
-    has_guesses = Code.guesses.does_not_exist() | (Code.guesses < _MAX_GUESSES)
+    has_guesses = tally.does_not_exist() | (tally < _MAX_GUESSES)
     usable = (Code.expires_at > clock.ttl_after(0)) & store.unset(Code.spent) & has_guesses
     try:
-        code = store.apply(store.update(key, Code.guesses.add(1), when=usable))
+        code = store.apply(store.update(key, tally.add(1), when=usable))
     except store.ConditionFailed:
-        raise wrong() from None
-    if not hmac.compare_digest("".join(guess.split()).encode(), digits(code).encode()):
-        raise wrong()
-    return code
+        return None
+    return code if hmac.compare_digest(guess.encode(), digits(code).encode()) else None
 
 
 def spend(code: Code) -> Write[Item]:
@@ -78,6 +90,12 @@ def account_of(code: Code) -> Profile | None:
     if profile and profile.email_confirmed and store.get(Password.key(profile.id)):
         return profile
     return None
+
+
+def too_many(expires_at: int) -> problems.Problem:
+    wait = {"Retry-After": str(expires_at - clock.ttl_after(0))}
+    detail = "Too many codes were asked for. Use the last one, or wait until it expires."
+    return problems.Problem(429, "too_many_codes", detail, headers=wait)
 
 
 def wrong() -> problems.Problem:

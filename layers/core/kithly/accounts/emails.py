@@ -1,9 +1,10 @@
 """Confirming an account's address, and changing it. An address changes only once confirmed."""
 
 from kithly import store
-from kithly.accounts import codes, passwords, profiles
+from kithly.accounts import codes, notices, passwords, profiles
 from kithly.accounts.items import Code, Profile
 from kithly.http.request import Request
+from kithly.store import races
 
 
 def begin_change(request: Request, email: str, password: str) -> Profile:
@@ -15,9 +16,17 @@ def begin_change(request: Request, email: str, password: str) -> Profile:
 
 
 def confirm(user_id: str, guess: str) -> Profile:
-    code = codes.check(Code.for_confirming(user_id), guess)
-    changes = {"email": code.email, "email_confirmed": True}
-    try:
-        return profiles.change(user_id, changes, alongside=[codes.spend(code)])
-    except store.ConditionFailed:  # It was spent or replaced meanwhile.
-        raise codes.wrong() from None
+    code = codes.try_guess(Code.for_confirming(user_id), codes.as_typed(guess), Code.guesses)
+    if code is None:
+        raise codes.wrong()
+    return _adopt(user_id, code)
+
+
+@races.retried
+def _adopt(user_id: str, code: Code) -> Profile:
+    latest = store.get(code.own_key)
+    if latest is None or latest.spent or latest.seed != code.seed:
+        raise codes.wrong()
+    profile = profiles.current(user_id)
+    alongside = [codes.spend(code), *notices.of_new_email(profile, code.email)]
+    return profiles.change_from(profile, {"email": code.email, "email_confirmed": True}, alongside)

@@ -5,6 +5,7 @@ from typing import Self
 
 from pynamodb.attributes import UnicodeAttribute
 
+from kithly import email_addresses
 from kithly.store import Item, Key
 from kithly.store.attributes import Integer, count, flag, string_set
 from kithly.store.edges import Counted
@@ -81,13 +82,52 @@ class UsernameClaim(Claim):
 class EmailClaim(Claim):
     PARTITION, KIND = "EMAIL", "CLAIM"
 
+    latest_id = UnicodeAttribute(null=True)
+    """Who last signed up with the address, while `user_id` has not confirmed it either."""
+
     @classmethod
     def key(cls, email: str, /) -> Key[Self]:
-        return cls.at(hashlib.sha256(email.lower().encode()).hexdigest())
+        return cls.at(_sha256(email_addresses.ascii_form(email).lower()))
 
 
 class ExternalIdClaim(Claim):
     PARTITION, KIND = "EXTERNAL", "CLAIM"
+
+
+class ErasedExternalId(Item):
+    """Says that an external id's account was deleted, and neither what the id was nor whose.
+
+    The hash has no key, so that it still holds when a backup is restored to another deployment.
+    """
+
+    PARTITION, KIND, FACT = "EXTERNAL", "ERASED", True
+
+    erased_at = Integer()
+
+    @classmethod
+    def key(cls, external_id: str) -> Key[Self]:
+        return cls.at(_sha256(f"erased {external_id}"))
+
+
+class KnownAddress(Item):
+    """A user has signed in from a network address. The key is a keyed hash of the two."""
+
+    PARTITION, KIND = "GATE", "KNOWN"
+
+
+class Notice(Item):
+    """A mail that tells of a change. The name is what changed, and then a timed id."""
+
+    PARTITION, KIND = "NOTICES", "NOTICE"
+    EMAIL, PASSWORD = "email:", "password:"
+
+    email = UnicodeAttribute()
+    """The account's address before the change."""
+    mailed = flag()
+
+    @property
+    def user_id(self) -> str:
+        return self.key_owner
 
 
 class Password(Item):
@@ -104,6 +144,7 @@ class Code(Item):
     """A one-time code. Its digits are worked out from `seed` and the deployment's secret."""
 
     PARTITION, KIND = "AUTH", "CODE"
+    RESET = "reset"
 
     seed = UnicodeAttribute()
     email = UnicodeAttribute(null=True)
@@ -112,6 +153,8 @@ class Code(Item):
     predecessors = count()
     """How many codes came before it, each replaced before it had expired."""
     guesses = count()
+    guesses_from_elsewhere = count()
+    """At a reset's code, from networks other than the one that asked for it."""
     mailed = flag()
     spent = flag()
 
@@ -120,12 +163,12 @@ class Code(Item):
         return cls.at(user_id, "email")
 
     @classmethod
-    def for_resetting(cls, email: str) -> Key[Self]:
-        return cls.at(EmailClaim.key(email).owner, "reset")
+    def for_resetting(cls, email: str, asked_from: str) -> Key[Self]:
+        return cls.at(EmailClaim.key(email).owner, f"{cls.RESET}:{asked_from}")
 
     @property
     def is_reset(self) -> bool:
-        return self.key_name == "reset"
+        return self.key_name.startswith(self.RESET)
 
 
 class Session(Item):
@@ -138,3 +181,7 @@ class Session(Item):
     @classmethod
     def key(cls, user_id: str, session_id: str) -> Key[Self]:
         return cls.at(user_id, session_id)
+
+
+def _sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

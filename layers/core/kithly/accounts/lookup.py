@@ -1,6 +1,7 @@
 """Finds the user that a `{user}` value names."""
 
 import re
+from base64 import b64decode
 from collections.abc import Iterable
 from typing import Annotated
 
@@ -9,13 +10,23 @@ from pydantic import Field
 from kithly import ids, store, visibility
 from kithly.accounts.items import Claim, ExternalIdClaim, Profile, UsernameClaim
 from kithly.http import problems
+from kithly.http.request import current_viewer
+from kithly.http.schema import matching
 from kithly.scene import Scene
+from kithly.settings import settings
 
 USERNAME_PATTERN = "[A-Za-z0-9_]{3,30}"
+NAME_RULE = matching(
+    USERNAME_PATTERN, "must be 3 to 30 English letters, digits or underscores, with no spaces"
+)
 MAX_EXTERNAL_ID_LENGTH = 255
 
 UserRef = Annotated[
-    str, Field(description="An id, `@username` or `ext:<external id>`.", examples=["@ada"])
+    str,
+    Field(
+        description="An id or `@username`; for admins and that user, also `ext:<external id>`.",
+        examples=["@ada"],
+    ),
 ]
 
 
@@ -24,7 +35,8 @@ def user_ids(references: Iterable[str]) -> dict[str, str]:
     references = list(references)
     keys = {reference: key for reference in references if (key := _claim_key(reference))}
     claims = store.get_many(keys.values())
-    named = {reference: claims[key].user_id for reference, key in keys.items() if key in claims}
+    found = {reference: claims[key] for reference, key in keys.items() if key in claims}
+    named = {reference: claim.user_id for reference, claim in found.items() if _may_use(claim)}
     return {reference: reference for reference in references if ids.is_id(reference)} | named
 
 
@@ -46,10 +58,30 @@ def visible_profile(scene: Scene, user_id: str) -> Profile:
     return profile
 
 
+def external_id_in(reference: str) -> str | None:
+    """`ext:<id>`, or `ext64:` and the id in URL-safe base64, for one that a path cannot hold."""
+    form, _, external_id = reference.partition(":")
+    if form == "ext64":
+        try:
+            padded = external_id.rstrip("=") + "=" * (-len(external_id.rstrip("=")) % 4)
+            external_id = b64decode(padded, "-_", validate=True).decode()
+        except ValueError:
+            return None
+    elif form != "ext":
+        return None
+    return external_id if 0 < len(external_id) <= MAX_EXTERNAL_ID_LENGTH else None
+
+
+def _may_use(claim: Claim) -> bool:
+    """An external id is often an email or a staff number, which would unmask a pseudonym."""
+    if not isinstance(claim, ExternalIdClaim) or settings().public_external_ids:
+        return True
+    viewer = current_viewer.get()
+    return viewer is None or viewer.id == claim.user_id or viewer.is_admin()
+
+
 def _claim_key(reference: str) -> store.Key[Claim] | None:
     if re.fullmatch(f"@{USERNAME_PATTERN}", reference):
         return UsernameClaim.key(reference[1:])
-    external_id = reference.removeprefix("ext:")
-    if external_id != reference and 0 < len(external_id) <= MAX_EXTERNAL_ID_LENGTH:
-        return ExternalIdClaim.key(external_id)
-    return None
+    external_id = external_id_in(reference)
+    return ExternalIdClaim.key(external_id) if external_id else None

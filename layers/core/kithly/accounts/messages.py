@@ -11,3 +11,10 @@ class CodeIssued(Message):
 
     owner: str
     purpose: str
+
+
+class NoticeIssued(Message):
+    QUEUE = MAIL
+
+    user_id: str
+    name: str

@@ -26,14 +26,12 @@ def matches(stored: Password | None, password: str) -> bool:
         return False
 
 
-def count_attempt(request: Request, account: str) -> None:
-    request.count_against(gate.stranger("account", account), gate.Limit.SIGN_INS)
-
-
 def confirm(request: Request, password: str) -> Password:
-    """Makes a signed-in caller prove their password, under the same limit as signing in."""
-    count_attempt(request, request.user_id)
+    """Makes a signed-in caller prove their password. Only this session can spend its guesses."""
+    session = gate.stranger("password", request.session.session_id)
+    attempt = request.count_against(session, gate.Limit.SIGN_INS)
     stored = store.get(Password.key(request.user_id))
     if not matches(stored, password) or stored is None:
         raise problems.forbidden("wrong_password", "The password is not right.")
+    gate.refund(attempt)
     return stored

@@ -4,17 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from kithly import clock, ids, store
-from kithly.accounts.items import Claim, EmailClaim, ExternalIdClaim, Profile, UsernameClaim
+from kithly.accounts import email_claims
+from kithly.accounts.items import Claim, ExternalIdClaim, Profile, UsernameClaim
 from kithly.http import problems
 from kithly.media import uses
 from kithly.media.items import AVATAR
 from kithly.store import Item, Key, Write
 
-_CLAIMED: dict[type[Claim], str] = {
-    UsernameClaim: "username",
-    EmailClaim: "email",
-    ExternalIdClaim: "external_id",
-}
+_CLAIMED: dict[type[Claim], str] = {UsernameClaim: "username", ExternalIdClaim: "external_id"}
 
 
 class Taken(problems.Problem):
@@ -34,6 +31,9 @@ def creation(profile: Profile) -> list[Write[Item]]:
         for model, field in _CLAIMED.items()
         if (value := getattr(profile, field))
     ]
+    if profile.email:
+        is_owner = bool(profile.email_confirmed or profile.external_id)
+        claims += email_claims.taking(profile.email, profile.id, as_owner=is_owner)
     return [*claims, store.put(profile, store.absent())]
 
 
@@ -47,7 +47,7 @@ def commit_claims(writes: Sequence[Write[Item]]) -> None:
         store.commit(*writes)
     except store.ConditionFailed as failure:
         model = writes[failure.positions[0]].key.model
-        if not issubclass(model, Claim):
+        if not issubclass(model, Claim) or model not in _CLAIMED:
             raise
         raise Taken(_CLAIMED[model]) from None
 
@@ -63,7 +63,13 @@ def change(
     user_id: str, changes: Mapping[str, Any], alongside: Sequence[Write[Item]] = ()
 ) -> Profile:
     """Sets the given attributes; None removes one. A name or address given up is free again."""
-    profile = current(user_id)
+    return change_from(current(user_id), changes, alongside)
+
+
+def change_from(
+    profile: Profile, changes: Mapping[str, Any], alongside: Sequence[Write[Item]]
+) -> Profile:
+    """Raises ConditionFailed where a name or address is no longer as in `profile`."""
     if not changes:
         return profile
     actions = [getattr(Profile, name).set(value) for name, value in changes.items()]
@@ -71,7 +77,10 @@ def change(
     for model, field in _CLAIMED.items():
         if field in changes:
             as_read &= store.equal(getattr(Profile, field), getattr(profile, field))
-            moves += _move(model, getattr(profile, field), changes[field], user_id)
+            moves += _move(model, getattr(profile, field), changes[field], profile.id)
+    if "email" in changes:
+        as_read &= store.equal(Profile.email, profile.email)
+        moves += email_claims.moving(profile, changes["email"])
     update = store.update(profile.own_key, *actions, when=store.present() & as_read)
     commit_claims([*moves, update, *alongside])
     for name, value in changes.items():

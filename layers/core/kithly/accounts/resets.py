@@ -1,25 +1,42 @@
 """Password resets.
 
-A reset's code is kept under the address, whether or not that has an account. So asking for one and
-guessing at it do the same work for every address, and only the mail worker looks for the account.
+A reset's code is kept under the email address, whether or not that has an account. So asking for
+one and guessing at it do the same work for every address, and only the mail worker looks for the
+account.
+
+Anyone can ask and guess, and none of that may keep the owner out. So each network that asks has a
+code of its own, which others can neither replace nor use up. And every mail holds a long form of
+its code, which cannot be guessed and so needs no limit on guesses.
 """
 
 from kithly import store
-from kithly.accounts import codes, passwords, sessions
-from kithly.accounts.items import Code
+from kithly.accounts import codes, notices, passwords, profiles, sessions, signing_in
+from kithly.accounts.items import Code, EmailClaim, Profile
 from kithly.accounts.views import SessionView
+from kithly.http import gate
 from kithly.http.request import Request
+from kithly.parallel import each
+from kithly.store import Item, Write
+
+_MAX_CODES = 15
+"""From all networks. This bounds the guesses, and the mail that strangers cause."""
 
 
 def ask(request: Request, email: str) -> None:
     codes.require_mail()
-    # Not the account's own count, which would link the address to a username.
-    passwords.count_attempt(request, f"reset {email.lower()}")
-    codes.issue(Code.for_resetting(email))
+    live = _live_codes(email)
+    if sum(code.predecessors + 1 for code in live) >= _MAX_CODES:
+        raise codes.too_many(min(code.expires_at for code in live))
+    # Requests made at once all pass the test above.
+    request.count_against(gate.stranger("reset", EmailClaim.key(email).owner), gate.Limit.GUESSES)
+    codes.issue(Code.for_resetting(email, request.address))
 
 
-def complete(email: str, guess: str, new_password: str) -> SessionView:
-    code = codes.check(Code.for_resetting(email), guess)
+def complete(request: Request, email: str, guess: str, new_password: str) -> SessionView:
+    guess = codes.as_typed(guess)
+    if len(guess) == notices.UNDO_CODE_LENGTH:
+        return _undo_change_of_address(request, email, guess, new_password)
+    code = _matching_code(request, email, guess)
     if (profile := codes.account_of(code)) is None:
         raise codes.wrong()
     standing = sessions.standing_of(profile.id)
@@ -27,7 +44,56 @@ def complete(email: str, guess: str, new_password: str) -> SessionView:
         raise codes.wrong()
     epoch, end_others = sessions.end_all(standing)
     claims, session = sessions.begin(profile.id, epoch)
-    replacement = store.put(passwords.hashed(profile.id, new_password), store.present())
-    if not store.try_commit(codes.spend(code), replacement, *end_others, session):
+    writes = [codes.spend(code), *end_others, session, *notices.of_new_password(profile)]
+    if not store.try_commit(*writes, *_new_password(request, profile, new_password)):
         raise codes.wrong()
     return sessions.view(profile, claims)
+
+
+def _live_codes(email: str) -> list[Code]:
+    return list(store.query_all(Code, EmailClaim.key(email).owner, prefix=Code.RESET))
+
+
+def _matching_code(request: Request, email: str, guess: str) -> Code:
+    own = Code.for_resetting(email, request.address)
+
+    def attempt(code: Code) -> Code | None:
+        if len(guess) == codes.LONG_LENGTH:
+            return code if codes.is_long_form(code, guess) else None
+        tally = Code.guesses if code.own_key == own else Code.guesses_from_elsewhere
+        return codes.try_guess(code.own_key, guess, tally)
+
+    for code in each(attempt, _live_codes(email)):
+        if code and not code.spent:
+            return code
+    raise codes.wrong()
+
+
+def _undo_change_of_address(request: Request, email: str, code: str, password: str) -> SessionView:
+    """Whoever changed the address knew the password, so it is replaced too."""
+    if not (undone := notices.changes_undone_by(email, code)):
+        raise codes.wrong()
+    change, *later = undone
+    profile = store.get(Profile.key(change.user_id))
+    if profile is None or not profile.active:
+        raise codes.wrong()
+    # Or the intruder could undo the undoing, from an address that they passed through.
+    store.delete_many(notice.own_key for notice in later)
+    epoch, end_others = sessions.end_all(sessions.standing_of(profile.id))
+    claims, session = sessions.begin(profile.id, epoch)
+    writes = [
+        store.delete(change.own_key, store.present()),
+        store.delete(Code.for_confirming(profile.id)),
+        *end_others,
+        session,
+        *_new_password(request, profile, password),
+    ]
+    restored = profiles.change_from(
+        profile, {"email": change.email, "email_confirmed": True}, writes
+    )
+    return sessions.view(restored, claims)
+
+
+def _new_password(request: Request, profile: Profile, password: str) -> list[Write[Item]]:
+    replacement = store.put(passwords.hashed(profile.id, password), store.present())
+    return [replacement, signing_in.trust_address(request, profile.id)]

@@ -27,14 +27,10 @@ def start_for(user_id: str) -> views.SessionView:
     """On the word of the service key."""
     profile, standing = together(lambda: profiles.current(user_id), lambda: standing_of(user_id))
     if profile.suspended or standing.barred:  # The epoch may be newer than the profile.
-        raise suspended()
+        raise problems.suspended()
     claims, session = begin(user_id, standing.epoch)
     store.commit(session)
     return view(profile, claims)
-
-
-def suspended() -> problems.Problem:
-    return problems.forbidden("suspended", "This account is suspended.")
 
 
 def view(profile: Profile, claims: Claims) -> views.SessionView:
@@ -46,7 +42,16 @@ def view(profile: Profile, claims: Claims) -> views.SessionView:
     )
 
 
-def rotate(claims: Claims) -> Claims:
+def refresh(claims: Claims) -> views.SessionView:
+    profile, standing = together(
+        lambda: store.get(Profile.key(claims.user_id)), lambda: standing_of(claims.user_id)
+    )
+    if profile is None or profile.deleted or gate.has_ended(standing, claims):
+        raise problems.session_ended()
+    return view(profile, _rotate(claims))
+
+
+def _rotate(claims: Claims) -> Claims:
     """Replaces a refresh token. One that was replaced a while ago is taken to be stolen."""
     key, now = Session.key(claims.user_id, claims.session_id), clock.now()
     rotated = replace(claims, rotation=claims.rotation + 1)

@@ -36,12 +36,12 @@ def retirement(profile: Profile) -> list[Write[Item]]:
     return [store.update(Admins.key(), Admins.user_ids.delete({profile.id}), when=others_remain)]
 
 
-def commit(on_profile: Write[Item], *others: Write[Item]) -> None:
-    """Raises ConditionFailed where the profile has moved, and 409 where a retirement fails."""
+def commit(*writes: Write[Item]) -> None:
+    """Raises 409 where only a retirement fails, and ConditionFailed where anything else moved."""
     try:
-        store.commit(on_profile, *others)
+        store.commit(*writes)
     except store.ConditionFailed as failure:
-        if 0 in failure.positions:
+        if any(writes[position].key.model is not Admins for position in failure.positions):
             raise
         raise problems.conflict("last_admin", "Name another admin first.") from None
 

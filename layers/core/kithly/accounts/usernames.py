@@ -9,6 +9,8 @@ from kithly import store
 from kithly.accounts import lookup
 from kithly.accounts.items import UsernameClaim
 
+_PREFIX = "user"
+
 
 def free_for(labels: Sequence[str]) -> dict[str, str]:
     """A username for each label. It may yet be taken by the time that it is claimed."""
@@ -21,10 +23,25 @@ def free_for(labels: Sequence[str]) -> dict[str, str]:
     return wanted
 
 
+def free_for_one(label: str | None) -> str:
+    return _random() if label is None else free_for([label])[label]
+
+
+def may_reveal(username: str, external_id: str) -> bool:
+    """Whether it could have been made from that id or from an address, here or in format 1."""
+    local_part = external_id.lstrip("@").partition("@")[0]
+    name, made = (re.sub("[^a-z0-9]", "", each.lower()) for each in (username, local_part))
+    return username.lower().startswith(f"{_PREFIX}_") or (bool(made) and name.startswith(made[:20]))
+
+
 def _username_for(label: str) -> str:
+    if "@" in label:  # It may be an email, no part of which must be published.
+        return _random()
     if re.fullmatch(lookup.USERNAME_PATTERN, label) and label[0].isalpha():
         return label
-    # A label may be an email, which must not be published.
-    local_part = unicodedata.normalize("NFKD", label.lstrip("@").partition("@")[0])
-    words = re.findall("[A-Za-z0-9]+", local_part.encode("ascii", "ignore").decode())
-    return "_".join(["user", *words])[:30]
+    plain = unicodedata.normalize("NFKD", label).encode("ascii", "ignore").decode()
+    return "_".join([_PREFIX, *re.findall("[A-Za-z0-9]+", plain)])[:30]
+
+
+def _random() -> str:
+    return f"{_PREFIX}_{secrets.token_hex(5)}"

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field, RootModel
 
-from kithly import clock
+from kithly import clock, text
 from kithly.accounts.items import Profile
 from kithly.http.request import Viewer
 from kithly.http.schema import View
@@ -61,7 +61,8 @@ def card(profile: Profile) -> Card:
     return Card(
         id=profile.id,
         username=profile.username,
-        display_name=profile.display_name or profile.username,
+        # Format 1 stored names with their direction controls.
+        display_name=text.without_direction_controls(profile.display_name or profile.username),
         avatar_url=link(profile.id, thumbnail_of(profile.avatar)) if profile.avatar else None,
     )
 

@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from kithly import text
-from kithly.accounts.lookup import USERNAME_PATTERN
+from kithly.accounts.lookup import NAME_RULE
 
-Name = Annotated[str, Field(pattern=f"^{USERNAME_PATTERN}$", examples=["gardening"])]
+Name = Annotated[str, NAME_RULE, Field(examples=["gardening"])]
 Description = Annotated[str, text.paragraphs(500), Field(description="Up to 500 characters.")]
 Rules = Annotated[
     str,

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from kithly import bucket, clock, store
-from kithly.accounts.items import Profile, Session
+from kithly.accounts.items import Notice, Profile, Session
 from kithly.communities.items import Membership
 from kithly.communities.sweeping import delete_facts
 from kithly.erasure import succession
@@ -65,6 +65,7 @@ STAGES: tuple[type[Item], ...] = (
     Ticket,
     Session,
     IdempotencyClaim,
+    Notice,
 )
 """What is read under the user's id, in order. A reverse edge stands for the fact behind it."""
 

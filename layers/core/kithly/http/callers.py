@@ -19,12 +19,12 @@ FIRST_USE_GRANT = Grant(
 )
 """An OIDC user is created by whichever endpoint they call first."""
 
-FindUser = Callable[[str, str | None], str]
+FindUser = Callable[[str, str | None, int], str]
 _find_oidc_user: FindUser
 
 
 def finds_oidc_users(find: FindUser) -> None:
-    """Takes the way from a subject and a preferred username to a user's id, which accounts know."""
+    """Takes the way to a user's id from a subject, a preferred username and a sign-in's time."""
     global _find_oidc_user
     _find_oidc_user = find
 
@@ -33,7 +33,7 @@ def identify(request: Request) -> None:
     scheme, _, token = request.headers["authorization"].strip().partition(" ")
     token = token.strip()
     if scheme.lower() != "bearer" or not token.isascii():
-        raise problems.unauthorized("token_invalid", "Send `Authorization: Bearer <token>`.")
+        raise problems.unauthorized("token_invalid", "The token must be sent as a bearer token.")
     algorithm = tokens.algorithm_of(token)
     if algorithm is None and _is_service_key(token):
         request.is_service = True
@@ -56,4 +56,5 @@ def _oidc_claims(token: str) -> tokens.Claims:
     from kithly.http import oidc  # Here, so that only OIDC requests pay for it.
 
     identity = oidc.verify(token)
-    return identity.claims_for(_find_oidc_user(identity.subject, identity.preferred_username))
+    user_id = _find_oidc_user(identity.subject, identity.preferred_username, identity.signed_in_at)
+    return identity.claims_for(user_id)

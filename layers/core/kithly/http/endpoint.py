@@ -12,12 +12,12 @@ from kithly.http import callers, problems, signing
 from kithly.http.gate import Limit
 from kithly.http.inputs import Inputs
 from kithly.http.items import Gate
-from kithly.http.request import Request
+from kithly.http.request import Request, current_viewer
 from kithly.logs import logger
 from kithly.runtime.access import Grant, link_to_media, queue_grants, read_secret, table_grants
 from kithly.runtime.function import Event, Function
 from kithly.runtime.messages import Message
-from kithly.secret_settings import SERVICE_KEY
+from kithly.secret_settings import SERVICE_KEY, TRUSTED_PROXY_KEY
 from kithly.settings import Settings, settings
 
 DEFAULT_ROUTE = "$default"
@@ -106,6 +106,7 @@ class Endpoint(Function):
 
     def _answer(self, request: Request) -> BaseModel | Document | None:
         self._authenticate(request)
+        current_viewer.set(request.viewer)
         if self.declared.limit:
             request.enter_gate(self.declared.limit)
         try:
@@ -149,7 +150,7 @@ def endpoint(
     grants = [*queue_grants(sends), *also]
     if limit:
         grants += [*table_grants(reads, [Gate, *writes]), read_secret(signing.SECRET_NAME)]
-        grants += link_to_media()
+        grants += [*link_to_media(), TRUSTED_PROXY_KEY.grant]
         refuses = (*refuses, 429, 503)
     if auth is not Auth.IGNORED:
         grants.append(SERVICE_KEY.grant)

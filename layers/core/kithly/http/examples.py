@@ -45,11 +45,11 @@ PROBLEMS = {
     ),
     422: (
         "A field or a parameter is wrong. `errors` names each.",
-        problems.invalid("limit", "Input should be less than or equal to 100"),
+        problems.invalid("limit", "must be at most 100"),
     ),
     429: (
         "The caller is over a rate limit.",
-        problems.Problem(429, "rate_limited", "Over the limit of 50 a minute."),
+        problems.rate_limited(30),
     ),
     503: ("The service is busy. Try again.", problems.busy()),
 }

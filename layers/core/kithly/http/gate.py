@@ -1,63 +1,49 @@
 """The gate: one write counts a request, and returns whether its caller may go on."""
 
-import ipaddress
-import re
-from dataclasses import dataclass
-from enum import StrEnum
+from dataclasses import dataclass, replace
 
 from pynamodb.expressions.operand import Path
 
 from kithly import clock, store
-from kithly.http import problems, signing
+from kithly.http import limits, signing
 from kithly.http.items import Gate
+from kithly.http.limits import BURST_MINUTES, Bucket
+from kithly.http.limits import Limit as Limit
 from kithly.http.tokens import Claims, Kind
-from kithly.settings import settings
-from kithly.store import calls
+from kithly.store import cache, calls
 
 SERVICE = "service:key"
 """The caller that holds the service key."""
 
 _SWEEP_AT = 24
 """Old counts are removed by a second write, once this many have gathered."""
-_WITH_PORT = re.compile(r"([\d.]+|\[.+\]):\d+")
-"""How API Gateway can give an address on a domain with mutual TLS."""
-
-
-class Limit(StrEnum):
-    READS = "reads"
-    WRITES = "writes"
-    SIGN_INS = "sign_ins"
-    SERVICE_CALLS = "service_calls"
-
-    @property
-    def per_minute(self) -> int:
-        return int(getattr(settings(), f"{self}_per_minute"))
 
 
 @dataclass(frozen=True)
 class Passage:
     gate: Gate
     limit: Limit
+    minute: int
     used: int
-    seconds_left: int
-    wrote_lately: bool
+    wrote_lately: bool = False
     """Unless they did, even a lagging replica has everything that the caller has done."""
 
     @property
+    def is_over_limit(self) -> bool:
+        return self.used > self.limit.burst
+
+    @property
+    def seconds_left(self) -> int:
+        """Until the bucket next gains."""
+        return max(-((clock.now() - (self.minute + 1) * clock.MINUTE) // clock.SECOND), 1)
+
+    @property
     def headers(self) -> dict[str, str]:
-        remaining = max(self.limit.per_minute - self.used, 0)
+        remaining = max(self.limit.burst - self.used, 0)
         return {
             "RateLimit-Policy": f'"{self.limit}";q={self.limit.per_minute};w=60',
             "RateLimit": f'"{self.limit}";r={remaining};t={self.seconds_left}',
         }
-
-    def enforce(self, claims: Claims | None) -> None:
-        if claims and has_ended(self.gate, claims):
-            raise problems.session_ended()
-        if self.used > self.limit.per_minute:
-            detail = f"Over the limit of {self.limit.per_minute} a minute."
-            headers = {"Retry-After": str(self.seconds_left)}
-            raise problems.Problem(429, "rate_limited", detail, headers=headers)
 
 
 def stranger(kind: str, name: str) -> str:
@@ -65,29 +51,59 @@ def stranger(kind: str, name: str) -> str:
     return f"{kind}:{signing.digest('gate', name)}"
 
 
-def address(source_ip: str) -> str:
-    with_port = _WITH_PORT.fullmatch(source_ip)
-    ip = ipaddress.ip_address(with_port[1].strip("[]") if with_port else source_ip)
-    # One subscriber holds a whole /64.
-    return stranger("ip", ip.packed[:8].hex())
+def count_request(caller: str, limit: Limit, claims: Claims | None = None) -> Passage:
+    """A refusal is repeated from memory for the rest of the minute, so a flood writes nothing."""
+    minute = clock.now() // clock.MINUTE
+    until = (minute + 1) * clock.MINUTE
+    over_limit = Gate.at(caller, f"over {limit.burst} {limit}")
+    ended = Gate.at(caller, f"ended {claims.session_id} {claims.epoch}") if claims else None
+    if ended and (gate := cache.recall(ended)):
+        return Passage(gate, limit, minute, used=0)
+    if cache.recall(over_limit):
+        return Passage(Gate.key(caller).new(), limit, minute, used=limit.burst + 1)
+    passage = _count(caller, limit, minute)
+    if claims and ended and has_ended(passage.gate, claims) and not passage.gate.barred:
+        # Whoever still holds an ended token must not spend its owner's limit.
+        cache.remember(ended, passage.gate, until=until)
+        return refund(passage)
+    if passage.is_over_limit:
+        cache.remember(over_limit, passage.gate, until=until)
+    return passage
 
 
-def count_request(caller: str, limit: Limit) -> Passage:
-    """Each minute has an attribute of its own, so counting needs no read and no condition."""
-    minute, elapsed = divmod(clock.now(), clock.MINUTE)
-    key, counter = Gate.key(caller), f"{limit}:{minute}"
-    actions = [Path([counter]).add(1), Path([f"{limit}:{minute - 2}"]).remove()]
+def refund(passage: Passage) -> Passage:
+    counter = Path([Bucket(passage.limit).count_at(passage.minute)])
+    store.try_commit(store.update(passage.gate.own_key, counter.add(-1), when=counter > 0))
+    return replace(passage, used=passage.used - 1)
+
+
+def _count(caller: str, limit: Limit, minute: int) -> Passage:
+    key, bucket, repaid = Gate.key(caller), Bucket(limit), minute - BURST_MINUTES
+    actions = [
+        Path([bucket.count_at(minute)]).add(1),
+        Path([bucket.count_at(repaid)]).remove(),
+        Path([bucket.debt_at(repaid)]).remove(),
+    ]
     if ":" in caller:
         actions.append(Gate.expires_at.set(clock.ttl_after(clock.HOUR)))
     write = store.update(key, *actions, when=None)
     wire = calls.call("update_item", **write.parameters, ReturnValues="ALL_NEW")["Attributes"]
-    old = [name for name in wire if ":" in name and int(name.partition(":")[2]) < minute - 1]
+    stored = {name: int(value["N"]) for name, value in wire.items() if ":" in name}
+    debt = bucket.debt(stored, minute)
+    old = [name for name in stored if limits.minute_of(name) < repaid]
+    upkeep: list[store.Action] = []
     if len(old) >= _SWEEP_AT:
-        removals = (Path([name]).remove() for name in old)
-        store.try_commit(store.update(key, *removals, when=store.present()))
-    seconds_left = -((elapsed - clock.MINUTE) // clock.SECOND)
-    wrote_lately = any(name.startswith(f"{Limit.WRITES}:") and name not in old for name in wire)
-    return Passage(Gate.from_wire(wire), limit, int(wire[counter]["N"]), seconds_left, wrote_lately)
+        upkeep += [Path([name]).remove() for name in old]
+    if debt and bucket.debt_at(minute) not in stored:
+        upkeep.append(Path([bucket.debt_at(minute)]).set(debt))
+    if upkeep:
+        store.try_commit(store.update(key, *upkeep, when=store.present()))
+    wrote_lately = any(
+        name.startswith(f"{Limit.WRITES}:") and limits.minute_of(name) >= minute - 1
+        for name in stored
+    )
+    used = debt + stored[bucket.count_at(minute)]
+    return Passage(Gate.from_wire(wire), limit, minute, used, wrote_lately)
 
 
 def has_ended(gate: Gate, claims: Claims) -> bool:

@@ -19,6 +19,8 @@ class Identity:
     subject: str
     preferred_username: str | None
     token_id: str
+    signed_in_at: int
+    """When they last signed in at the provider, which a refreshed token keeps; 0 if unknown."""
     issued_at: int
     expires_at: int
 
@@ -52,12 +54,13 @@ def verify(token: str) -> Identity:
         # The leeway is for a token used as soon as it is issued. Expiry gets none.
         if (expires_at := int(payload["exp"]) * clock.SECOND) <= clock.now():
             raise jwt.ExpiredSignatureError
-    name = payload.get("preferred_username")
+    name, auth_time = payload.get("preferred_username"), payload.get("auth_time")
     return Identity(
         subject=payload["sub"],
         preferred_username=name if isinstance(name, str) else None,
         # Of the signed part alone: an ECDSA signature can be changed and still be valid.
         token_id=hashlib.sha256(token.rpartition(".")[0].encode()).hexdigest()[:16],
+        signed_in_at=int(auth_time * clock.SECOND) if isinstance(auth_time, int | float) else 0,
         issued_at=int(payload.get("iat", 0)) * clock.SECOND,
         expires_at=expires_at,
     )

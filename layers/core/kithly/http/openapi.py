@@ -27,8 +27,8 @@ _IDEMPOTENCY_KEY = {
     "schema": {"type": "string", "minLength": 1, "maxLength": idempotency.MAX_KEY_LENGTH},
 }
 _HEADERS = {
-    "RateLimit": "What is left of the limit (`r`), and the seconds until it starts again (`t`).",
-    "RateLimit-Policy": "The limit (`q`), and its window in seconds (`w`).",
+    "RateLimit": "What can be spent now (`r`), and the seconds until more is added (`t`).",
+    "RateLimit-Policy": "The sustained rate: so many (`q`) in so many seconds (`w`).",
     "Retry-After": "Seconds to wait.",
     "X-Request-Id": "Finds the request in the logs.",
 }

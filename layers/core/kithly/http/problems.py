@@ -5,6 +5,7 @@ from http import HTTPStatus
 
 from pydantic import Field, ValidationError
 
+from kithly.http import sentences
 from kithly.http.schema import View
 
 CONTENT_TYPE = "application/problem+json"
@@ -15,13 +16,13 @@ _RENAMED = {413: "Content Too Large", 422: "Unprocessable Content"}
 
 class FieldError(View):
     field: str
-    detail: str
+    detail: str = Field(description="A sentence that an app can show.")
 
 
 class ProblemView(View):
     status: int
     title: str
-    detail: str
+    detail: str = Field(description="A sentence, or several, that an app can show.")
     code: str = Field(description="Stable, and meant for programs.")
     errors: list[FieldError] = Field(description="For 422: one for each field at fault.")
 
@@ -63,6 +64,19 @@ def forbidden(code: str, detail: str) -> Problem:
     return Problem(403, code, detail)
 
 
+def suspended() -> Problem:
+    return forbidden("suspended", "This account is suspended.")
+
+
+def account_deleted() -> Problem:
+    return forbidden("account_deleted", "This account was deleted.")
+
+
+def rate_limited(seconds_left: int) -> Problem:
+    detail = "There have been too many requests. Try again in a minute."
+    return Problem(429, "rate_limited", detail, headers={"Retry-After": str(seconds_left)})
+
+
 def not_found(thing: str) -> Problem:
     """For what is absent and what is hidden alike."""
     return Problem(404, "not_found", f"No such {thing}.")
@@ -72,8 +86,10 @@ def conflict(code: str, detail: str) -> Problem:
     return Problem(409, code, detail)
 
 
-def invalid(field: str, detail: str, code: str = "invalid") -> Problem:
-    return Problem(422, code, f"{field}: {detail}", errors={field: detail})
+def invalid(field: str, fault: str, code: str = "invalid") -> Problem:
+    """`fault` is a sentence, or the rest of one that starts with the field's name."""
+    detail = sentences.about(field, fault)
+    return Problem(422, code, detail, errors={field: detail})
 
 
 def busy() -> Problem:
@@ -84,6 +100,6 @@ def from_validation(failure: ValidationError) -> Problem:
     errors: dict[str, str] = {}
     for error in failure.errors(include_input=False, include_url=False)[:_MAX_ERRORS]:
         field = ".".join(map(str, error["loc"]))[:100] or "body"
-        errors.setdefault(field, error["msg"].removeprefix("Value error, "))
-    detail = "; ".join(f"{field}: {why}" for field, why in errors.items())
+        errors.setdefault(field, sentences.about(field, sentences.fault_of(error)))
+    detail = " ".join(dict.fromkeys(errors.values()))
     return Problem(422, "invalid", detail, errors=errors)

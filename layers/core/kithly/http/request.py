@@ -2,11 +2,13 @@
 
 from base64 import b64decode
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 
-from kithly import clock, parallel
-from kithly.http import gate, problems
+from kithly import clock, parallel, store
+from kithly.accounts.items import Profile
+from kithly.http import addresses, gate, problems
 from kithly.http.gate import Limit, Passage
 from kithly.http.items import Gate
 from kithly.http.tokens import Claims
@@ -28,6 +30,10 @@ class Viewer:
         return Viewer(self.id)
 
 
+current_viewer: ContextVar[Viewer | None] = ContextVar("viewer", default=None)
+"""None outside a request: in a command or a worker."""
+
+
 class Request:
     def __init__(self, event: Event) -> None:
         self.event = event
@@ -44,7 +50,7 @@ class Request:
     @property
     def session(self) -> Claims:
         if self.is_service:
-            detail = "The service key is not a user. Get a token from POST /v1/users/{user}/tokens."
+            detail = "The service key is not a user. Start a session for one, and use its token."
             raise problems.forbidden("user_required", detail)
         if self.claims is None:
             raise problems.not_signed_in()
@@ -84,27 +90,48 @@ class Request:
             raise problems.Problem(413, "too_large", "The body is larger than 1 MB.")
         return body
 
-    def enter_gate(self, limit: Limit) -> None:
-        """Starts the gate's write. One read may run beside it; all else waits for its answer."""
+    @cached_property
+    def address(self) -> str:
+        """Stands for the caller's network address."""
         source_ip = self.event["requestContext"]["http"]["sourceIp"]
-        caller = self.claims.user_id if self.claims else gate.address(source_ip)
+        return gate.stranger("ip", addresses.network_of(source_ip, self.headers))
+
+    def enter_gate(self, limit: Limit, caller: str | None = None) -> None:
+        """Starts the gate's write. One read may run beside it; all else waits for its answer."""
         if self.is_service:
             caller, limit = gate.SERVICE, Limit.SERVICE_CALLS
-        self._passage = parallel.start(lambda: self._pass(caller, limit, self.claims))
+        counted = caller or (self.claims.user_id if self.claims else self.address)
+        claims = self.claims
+        self._passage = parallel.start(lambda: self._pass(counted, limit, claims))
         calls.admission.set(self._passage)
 
     def wait_for_gate(self) -> None:
         if self._passage:
             self._passage()
 
-    def count_against(self, caller: str, limit: Limit) -> None:
-        """Applies a second limit, such as that of the account whose password is being tried."""
-        self._pass(caller, limit, None)
+    def count_against(self, caller: str, limit: Limit) -> Passage:
+        """Applies a second limit, such as that of the login whose password is being tried."""
+        self.wait_for_gate()
+        return self._pass(caller, limit, None)
 
     def _pass(self, caller: str, limit: Limit, claims: Claims | None) -> Passage:
-        passage = gate.count_request(caller, limit)
+        passage = gate.count_request(caller, limit, claims)
         # A second limit shows only when it refuses, or its count would tell of others' attempts.
-        if passage.used > limit.per_minute or not self.response_headers:
+        if passage.is_over_limit or not self.response_headers:
             self.response_headers.update(passage.headers)
-        passage.enforce(claims)
+        if claims and gate.has_ended(passage.gate, claims):
+            raise _why_ended(passage.gate, claims)
+        if passage.is_over_limit:
+            raise problems.rate_limited(passage.seconds_left)
         return passage
+
+
+def _why_ended(standing: Gate, claims: Claims) -> problems.Problem:
+    """A provider goes on issuing tokens, so "sign in again" would send its user round for ever."""
+    if claims.is_oidc and standing.barred:
+        profile = store.get(Profile.key(claims.user_id))
+        if profile is None or profile.deleted:
+            return problems.account_deleted()
+        if not 0 < claims.oidc_issued_at < standing.epoch_began_at:
+            return problems.suspended()
+    return problems.session_ended()

@@ -4,6 +4,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+PATTERN_RULES: dict[str, str] = {}
+"""Each pattern in words, for the message that refuses a value."""
+
 
 class Body(BaseModel):
     """Unknown fields are refused, so that a misspelt `visibility` cannot publish a post."""
@@ -18,3 +21,9 @@ class View(BaseModel):
 def unchanged() -> Any:
     """A PATCH field that may be left out. Read such a body with `exclude_unset`."""
     return Field(default_factory=lambda: None)
+
+
+def matching(pattern: str, rule: str) -> Any:
+    """For `Annotated[str, ...]`. `rule` goes on from the field's name: "must be..."."""
+    PATTERN_RULES[f"^{pattern}$"] = rule
+    return Field(pattern=f"^{pattern}$")

@@ -66,9 +66,14 @@ def refusing_bad_tokens() -> Iterator[None]:
         yield
     except jwt.ExpiredSignatureError:
         raise problems.unauthorized("token_expired", "The token has expired.") from None
-    except (jwt.InvalidAudienceError, jwt.InvalidIssuerError, jwt.MissingRequiredClaimError) as why:
-        # The signature was good, so this tells nothing to a forger.
-        raise problems.unauthorized("token_invalid", f"The token is not valid: {why}.") from None
+    # The signature was good, so these tell nothing to a forger.
+    except jwt.InvalidAudienceError:
+        raise problems.unauthorized("token_invalid", "The token is for another audience.") from None
+    except jwt.InvalidIssuerError:
+        raise problems.unauthorized("token_invalid", "The token is from another issuer.") from None
+    except jwt.MissingRequiredClaimError as missing:
+        detail = f"The token has no “{missing.claim}” claim."
+        raise problems.unauthorized("token_invalid", detail) from None
     except jwt.PyJWTError:
         raise problems.unauthorized("token_invalid", "The token is not valid.") from None
 

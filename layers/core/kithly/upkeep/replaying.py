@@ -2,10 +2,11 @@
 the clean-up after a deletion, a switch to pull, a community's kin.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from kithly import clock, store
+from kithly.accounts import erased_ids
 from kithly.communities.items import Kin
 from kithly.communities.messages import FindKin
 from kithly.feeds.messages import ProfilePostChanged
@@ -36,7 +37,8 @@ def sent_by(routes: Routes) -> list[type[Message]]:
     return [FindKin, *(kind for kind in declared if kind not in _ALREADY_CHECKED)]
 
 
-def replay(wires: Iterable[Wire], routes: Routes) -> None:
+def replay(wires: Sequence[Wire], routes: Routes) -> None:
+    erased_ids.scrub(wires)
     messages: list[Message] = []
     for wire in wires:
         with suppress(*MALFORMED):  # The checks have named it.

@@ -1,8 +1,8 @@
 // One request, and what can go wrong with it.
 
 export class Problem extends Error {
-  constructor({ status = 0, detail, errors, retryAfter = 0 }) {
-    super(errors?.map((each) => `${each.field}: ${each.detail}`).join("\n") || detail);
+  constructor({ status = 0, detail, retryAfter = 0 }) {
+    super(detail);
     Object.assign(this, { status, retryAfter });
   }
 }
