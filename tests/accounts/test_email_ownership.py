@@ -169,7 +169,10 @@ def test_an_intruder_who_moves_twice_cannot_outlast_the_undoing(world, intruder_
 
 
 def test_an_address_that_was_never_confirmed_gets_no_way_into_the_account(world):
-    move(world, world.sign_up("alice", email="typo@example.com"), ALICE)
+    alice = world.sign_up("alice", email="typo@example.com")
+    world.settle()
+
+    move(world, alice, ALICE)
 
     assert len(mail_to(world, "typo@example.com")) == 1
 

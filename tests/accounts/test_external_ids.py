@@ -96,7 +96,8 @@ def test_no_username_is_made_from_a_subject_or_an_address(world, issuer, sub, pr
 
 def test_nor_by_the_service_key_or_an_import(world, service, kithly, tmp_path):
     (edges := tmp_path / "edges.txt").write_text("zelda@a.example zelda@b.example\n")
-    assert kithly("import", "edges", edges)[0] == 0
+    code, printed = kithly("import", "edges", edges)
+    assert code == 0, printed
 
     for reference in (REFERENCE, "ext:zelda@a.example", "ext:zelda@b.example"):
         assert "zelda" not in service.put(f"/v1/users/{reference}")["username"]

@@ -57,7 +57,7 @@ def test_an_export_holds_all_that_the_user_has_made(world):
     def column(section, field):
         return sorted(record[field] for record in data[section])
 
-    assert column("account", "email") == [f"{MARKER}@example.com"]
+    assert column("account", "email") == [f"second.{MARKER}@example.com"]
     assert {post["id"]: post["text"].strip() for post in data["posts"]} == {
         life.own: f"#{MARKER} @friend",
         life.comment: MARKER,

@@ -10,7 +10,8 @@ from tests.harness.world import PASSWORD
 
 JARGON = re.compile(
     r"[\[\]{}^$`|\\_<>*]|\w/\w|'\w+'|U\+|\b[0-9a-f]{16}|: .*:"
-    r"|\b(input|string|pattern|integer|boolean|json|array|object|dictionary|validation|value error)\b",
+    r"|\b(input|string|pattern|integer|boolean|json|array"
+    r"|object|dictionary|validation|value error)\b",
     re.IGNORECASE,
 )
 VALUES = [None, "", "not this", "x" * 9000, "a\0", -1, 10**12, 1.5, True, [], [7], ["x"] * 200, {}]

@@ -25,18 +25,17 @@ def _known_email(given: str) -> str:
     return given if re.fullmatch(EMAIL_PATTERN, given) else _new_email(given)
 
 
+# Keyboards differ in how they compose accents.
+_COMPOSED = AfterValidator(lambda password: unicodedata.normalize("NFC", password))
 _EmailText = Annotated[str, Field(max_length=254, examples=["ada@example.com"])]
 
 Username = Annotated[str, NAME_RULE, Field(examples=["ada"])]
 NewEmail = Annotated[_EmailText, AfterValidator(_new_email)]
 Email = Annotated[_EmailText, AfterValidator(_known_email)]
-# Keyboards differ in how they compose accents.
-TypedPassword = Annotated[
-    str,
-    Field(max_length=256),
-    AfterValidator(lambda password: unicodedata.normalize("NFC", password)),
+TypedPassword = Annotated[str, Field(max_length=256), _COMPOSED]
+NewPassword = Annotated[
+    str, Field(min_length=8, max_length=256, examples=["correct horse battery"]), _COMPOSED
 ]
-NewPassword = Annotated[TypedPassword, Field(min_length=8, examples=["correct horse battery"])]
 TypedCode = Annotated[str, Field(max_length=64, examples=["40718265"])]
 DisplayName = Annotated[str, text.line(50), Field(description="Up to 50 characters.")]
 Bio = Annotated[str, text.paragraphs(160), Field(description="Up to 160 characters.")]
