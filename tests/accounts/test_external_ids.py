@@ -96,7 +96,7 @@ def test_no_username_is_made_from_a_subject_or_an_address(world, issuer, sub, pr
 
 def test_nor_by_the_service_key_or_an_import(world, service, kithly, tmp_path):
     (edges := tmp_path / "edges.txt").write_text("zelda@a.example zelda@b.example\n")
-    code, printed = kithly("import", "edges", edges)
+    code, printed = kithly("import", "edges", edges, "--header-rows=0")
     assert code == 0, printed
 
     for reference in (REFERENCE, "ext:zelda@a.example", "ext:zelda@b.example"):

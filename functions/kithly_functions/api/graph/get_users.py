@@ -30,4 +30,4 @@ def handler(
         return directory.by_references(request.viewer, ids)
     if email and not ids:
         return directory.by_email(request.viewer, email)
-    raise problems.invalid("ids", "give either ids or email")
+    raise problems.invalid("ids", "Give either a list of users or an email.")

@@ -28,7 +28,9 @@ def edit(viewer: Viewer, community_id: str, body: CommunityChange) -> views.Comm
     if changes.pop("private", community.private) != community.private:
         lookup.require_owner(scene, community_id)
         if community.private:
-            raise problems.invalid("private", "cannot be undone", "stays_private")
+            raise problems.invalid(
+                "private", "A private community cannot be made public.", "stays_private"
+            )
         community.private = True
         close = Community.private.set(True)
         writes.append(store.update(community.own_key, close, when=store.present()))

@@ -48,7 +48,7 @@ def _changes(post: Post, body: Moderation) -> dict[str, bool]:
     wanted = body.model_dump(exclude_unset=True)
     removed = wanted.get("removed", post.removed)
     if body.pinned and (removed or post.root_id or not post.community_id):
-        raise problems.invalid("pinned", "is for a community's posts, unless they are removed")
+        raise problems.invalid("pinned", "Only a community's posts can be pinned, unless removed.")
     if removed:
         wanted["pinned"] = False
     return {flag: value for flag, value in wanted.items() if value != getattr(post, flag)}

@@ -36,7 +36,7 @@ def give_role(viewer: Viewer, community_id: str, user_id: str, role: GivenRole) 
     if role in MODERATORS or (was in MODERATORS and user_id != viewer.id):
         lookup.require_owner(scene, community_id)
     if role != "banned" and was in (None, "banned"):
-        detail = "They must join, or ask to, themselves. DELETE lifts a ban."
+        detail = "They must first join, or ask to. If they are banned, remove the ban first."
         raise problems.conflict("not_a_member", detail)
     action = "approve" if (was, role) == ("requested", "member") else _GIVING[role]
     logged = log.record(viewer, community_id, action, user_id=user_id)

@@ -17,7 +17,7 @@ MAX_USES = 50
 
 def for_post(user_id: str, media_ids: Sequence[str]) -> list[Media]:
     if len(set(media_ids)) < len(media_ids):
-        raise problems.invalid("media_ids", "must not name the same media twice")
+        raise problems.invalid("media_ids", "The same file cannot be attached twice.")
     return _ready(user_id, media_ids, "media_ids")
 
 
@@ -67,12 +67,12 @@ def _ready(user_id: str, media_ids: Sequence[str], field: str) -> list[Media]:
         Media.key(each) for each in media_ids if Media.could_be_of(user_id, each)
     )
     if len(found) < len(media_ids):
-        raise problems.invalid(field, "must be media of your own", "media_not_found")
+        raise problems.invalid(field, "must be an upload of your own", "media_not_found")
     for media in found.values():
         if media.status != "ready":
-            raise problems.invalid(field, f"{media.id} is {media.status}", "media_not_ready")
+            raise problems.invalid(field, "An upload is not ready to be used.", "media_not_ready")
         if len(media.uses) >= MAX_USES:
-            raise problems.invalid(field, f"{media.id} is shown in {MAX_USES} places already")
+            raise problems.invalid(field, f"An upload can be shown in at most {MAX_USES} places.")
     return [found[Media.key(each)] for each in media_ids]
 
 

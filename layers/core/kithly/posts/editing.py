@@ -63,7 +63,7 @@ def _apply(scene: Scene, post: Post, edit: PostEdit) -> list[Write[Item]]:
 
 def _edited(post: Post, edit: PostEdit, whole: str) -> tuple[str | None, str]:
     if "title" in edit.model_fields_set and not post.title:
-        raise problems.invalid("title", "only community posts have one")
+        raise problems.invalid("title", "Only posts in communities have a title.")
     if "text" in edit.model_fields_set:
         whole = content.checked(
             edit.text, is_comment=bool(post.parent_id), in_community=bool(post.community_id)

@@ -30,7 +30,7 @@ class NewReport(Body):
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
         if (self.post_id is None) == (self.user_id is None):
-            raise problems.invalid("post_id", "or user_id is needed, but not both")
+            raise problems.invalid("post_id", "Report either a post or a user.")
         if text.is_blank(self.reason):
             raise problems.invalid("reason", "must contain a visible character")
         return self
@@ -58,6 +58,6 @@ def _plan(scene: Scene, reporter_id: str, body: NewReport) -> Creation:
         users.visible_profile(scene.without_blocks(), report.user_id)
     if report.user_id == reporter_id:
         field = "post_id" if report.post_id else "user_id"
-        raise problems.invalid(field, "must be someone else's", "oneself")
+        raise problems.invalid(field, "You cannot report yourself or your own post.", "oneself")
     scene.add([report])
     return Creation(report.id, [store.put(report, store.absent())])

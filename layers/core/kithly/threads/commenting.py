@@ -22,7 +22,9 @@ def in_thread(scene: Scene, author_id: str, body: NewPost) -> Post:
         raise problems.forbidden("locked", "This thread is locked.")
     ancestor_ids = [*parent.ancestor_ids, parent_id]
     if len(ancestor_ids) > MAX_DEPTH:
-        raise problems.invalid("parent_id", f"is already {MAX_DEPTH} comments deep", "too_deep")
+        raise problems.invalid(
+            "parent_id", f"A thread can be at most {MAX_DEPTH} comments deep.", "too_deep"
+        )
     return Post.key(ids.new_post_id(None)).new(
         author_id=author_id,
         visibility=root.visibility,
