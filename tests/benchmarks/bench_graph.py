@@ -100,8 +100,8 @@ def test_facebook(world):
         for label, degrees in {"0": (347, 1171), "107": (1045, 1641)}.items():
             network = people[label].get("/v1/me/network", via=via)
             assert (network["first_degree"], network["second_degree"]) == degrees
-        assert people["107"].get("/v1/users/ext:1684/mutuals", via=via)["total"] == 14
-        assert people["0"].get("/v1/users/ext:3980/distance", via=via)["distance"] == 4
+        assert people["107"].get(f"/v1/users/{people['1684'].id}/mutuals", via=via)["total"] == 14
+        assert people["0"].get(f"/v1/users/{people['3980'].id}/distance", via=via)["distance"] == 4
     check_distances(world, graph, people, "friends")
     sociable = [label for label in sorted(graph) if graph.degree(label) >= 100]
     compare_with_plain(world, [people[label] for label in random.Random(1).sample(sociable, 40)])

@@ -19,6 +19,7 @@ from typing import IO
 from pydantic import BaseModel
 
 from kithly import bucket, clock, ids
+from kithly.accounts import erased_ids
 from kithly.store import Item
 from kithly.store.edges import Counted
 from kithly.store.model import Wire, model_of
@@ -56,7 +57,7 @@ def write(
     manifest = Manifest(kithly_backup_format=FORMAT, id=ids.new_id(), begun_at=clock.now())
     with zipfile.ZipFile(out, "w") as archive:
         with archive.open(_entry(_FACTS, zipfile.ZIP_DEFLATED), "w", force_zip64=True) as lines:
-            for wire in items:
+            for wire in erased_ids.without_leftovers(items):
                 if kept := _kept_attributes(model_of(wire)):
                     fact = {name: value for name, value in wire.items() if name in kept}
                     lines.write(json.dumps(fact, separators=(",", ":")).encode() + b"\n")
