@@ -3,12 +3,14 @@ BIN := .venv/bin
 BENCHMARKS := day audiences cold_start functions commands load
 LAYER_PINS := infra/kithly_infra/cdk/pins.txt
 CDK_VERSION := 2.1149.0
+E2E_TOOLS := .build/e2e
+ENGINE_PINS := tests/e2e/engine/requirements.txt
 CDK := npx --yes aws-cdk@$(CDK_VERSION) --no-notices
 export CDK_DISABLE_CLI_TELEMETRY := true
 export CDK_DISABLE_VERSION_CHECK := true
 export JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION := 20
 
-.PHONY: install run test soak replay bench lint check openapi synth bootstrap diff deploy pins
+.PHONY: install run test soak replay bench lint check e2e openapi synth bootstrap diff deploy pins
 
 install: .venv/.installed
 
@@ -46,6 +48,20 @@ lint: install
 check: install
 	$(BIN)/pytest -n 2 tests/infra/check_*.py
 
+# Deploys to an emulator and tests the result. RUN=bash gives a shell there, in the tests' place.
+e2e: install $(E2E_TOOLS)/engine/.installed $(E2E_TOOLS)/cdk/.installed-$(CDK_VERSION)
+	$(BIN)/python -m tests.e2e $(RUN)
+
+# The functions run on the engine's Python, so it is Lambda's version. uv fetches one if it must.
+$(E2E_TOOLS)/engine/.installed: $(ENGINE_PINS) | install
+	PYENV_VERSION=3.13 $(BIN)/uv venv --quiet --clear --no-project --python 3.13 $(@D)
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(@D) -r $<
+	touch $@
+
+$(E2E_TOOLS)/cdk/.installed-$(CDK_VERSION):
+	npm install --loglevel=error --no-audit --no-fund --prefix $(@D) aws-cdk@$(CDK_VERSION)
+	touch $@
+
 openapi: install
 	document=$$($(BIN)/kithly openapi) && printf '%s\n' "$$document" > docs/openapi.json
 
@@ -69,3 +85,5 @@ pins:
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		--all-extras --group dev pyproject.toml -o requirements.txt
 	cp requirements.txt $(LAYER_PINS)
+	$(BIN)/uv pip compile --quiet --python-version 3.13 --no-header --no-annotate \
+		$(ENGINE_PINS:.txt=.in) -o $(ENGINE_PINS)

@@ -1,0 +1,20 @@
+from tests.e2e import config
+from tests.e2e.client import browser
+
+
+def test_the_api_is_healthy_and_describes_itself(visitor):
+    assert visitor.get("/v1/health") == {"status": "ok"}
+    assert "/v1/health" in visitor.get("/openapi.json")["paths"]
+    assert visitor.send("GET", "/docs").headers["Content-Type"].startswith("text/html")
+
+
+def test_an_unknown_path_gets_a_problem(visitor):
+    reply = visitor.send("GET", "/v1/nowhere")
+    assert (reply.status_code, reply.headers["Content-Type"]) == (404, "application/problem+json")
+
+
+def test_a_browser_may_call_from_the_listed_origin(visitor):
+    asking = {"Origin": config.ORIGIN, "Access-Control-Request-Method": "PATCH"}
+    reply = browser().options(f"{visitor.url}/v1/me", headers=asking)
+    assert reply.is_success
+    assert reply.headers["Access-Control-Allow-Origin"] == config.ORIGIN
