@@ -16,6 +16,7 @@ import zipfile
 from email.utils import parseaddr
 from functools import cache, partial
 from pathlib import Path
+from types import SimpleNamespace
 
 from ministack import app
 from ministack.core import iam_actions, iam_evaluator, lambda_runtime
@@ -88,6 +89,14 @@ def metric_math(record, name, properties):
     if properties.get("Metrics"):
         properties = properties | {"Metrics": None, "Namespace": "None", "MetricName": "None"}
     return record(name, properties)
+
+
+@corrects_creating("AWS::ApiGatewayV2::Api")
+def cors(create, id, properties, stack):
+    """The engine keeps a template's CORS settings under names that its gateway does not read."""
+    given = properties.get("CorsConfiguration", {})
+    renamed = {name[0].lower() + name[1:]: value for name, value in given.items()}
+    return create(id, properties | {"CorsConfiguration": renamed}, stack)
 
 
 # The engine lacks this type, and its mock integrations work without it.
@@ -169,6 +178,17 @@ def failure_logs(execute, *invocation):
     if result.get("error"):
         result["log"] += "\n[ERROR] {errorType}: {errorMessage}".format(**result["body"])
     return result
+
+
+@corrects(lambda_runtime, "get_or_create_worker")
+def socket_logs(_, name, configuration, code, qualifier):
+    """The engine runs a socket's functions by a way of their own, which logs nothing."""
+
+    def invoke(event, request_id):
+        result = lambda_svc._execute_function({"config": configuration, "code_zip": code}, event)
+        return {"status": "error" if result.get("error") else "ok", "result": result["body"]}
+
+    return SimpleNamespace(invoke=invoke)
 
 
 _unpacking = threading.Lock()

@@ -12,6 +12,17 @@ def test_a_post_reaches_a_follower(ada, ben):
     ben.sees(post_id, "/v1/feeds/home/top")
 
 
+def test_a_post_reaches_more_followers_than_one_worker_delivers_to(ada, new_user):
+    crowd = [new_user(f"{number}") for number in range(101)]
+    for follower in crowd:
+        follower.put(f"{ada.path}/follow")
+    eventually(lambda: ada.get("/v1/me")["counts"]["followers"] == len(crowd), "the followers")
+    reader = crowd[0]
+    assert reader.ids("/v1/feeds/home") == []
+
+    reader.sees(ada.publish(), "/v1/feeds/home")
+
+
 def test_a_public_post_reaches_the_feeds_of_the_site(visitor, ada, ben):
     post_id = ada.publish()
     ben.put(f"/v1/posts/{post_id}/like")

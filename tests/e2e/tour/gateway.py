@@ -8,6 +8,11 @@ def test_the_api_is_healthy_and_describes_itself(visitor):
     assert visitor.send("GET", "/docs").headers["Content-Type"].startswith("text/html")
 
 
+def test_head_is_answered_where_get_is(visitor):
+    reply = visitor.send("HEAD", "/v1/health")
+    assert (reply.status_code, reply.content) == (200, b"")
+
+
 def test_an_unknown_path_gets_a_problem(visitor):
     reply = visitor.send("GET", "/v1/nowhere")
     assert (reply.status_code, reply.headers["Content-Type"]) == (404, "application/problem+json")

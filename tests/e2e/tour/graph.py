@@ -22,6 +22,15 @@ def test_a_private_account_approves_and_removes_a_follower(ada, ben):
     assert not ada.get(f"{ben.path}/relationship")["following"]
 
 
+def test_an_account_that_turns_public_admits_those_who_wait(ada, ben):
+    ben.patch("/v1/me", private=True)
+    ada.put(f"{ben.path}/follow")
+    ben.sees(ada.id, "/v1/me/follow-requests")
+
+    ben.patch("/v1/me", private=False)
+    ben.sees(ada.id, f"{ben.path}/followers")
+
+
 def test_a_friendship_is_asked_for_accepted_and_ended(ada, ben):
     ada.put(f"{ben.path}/friend")
     ben.sees(ada.id, "/v1/me/friend-requests")
