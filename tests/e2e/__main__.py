@@ -10,13 +10,13 @@ import subprocess
 import sys
 import time
 
-from tests.e2e import config, receiver, sandbox
+from tests.e2e import config, sandbox, team
 from tests.e2e.engine import process as engine
 from tests.e2e.stages import Stage, aws
 
 INSIDE = "--inside"
-# In this order: the commands work on what the tour made, and the audit judges both.
-TESTS = ["pytest", *(f"tests/e2e/{part}" for part in ("tour", "commands.py", "audit.py"))]
+# In this order: each works on what the earlier ones made, and the audit judges them all.
+PARTS = ("tour", "commands.py", "recovery.py", "audit.py")
 
 
 def outside(command):
@@ -33,7 +33,7 @@ def outside(command):
 def inside(command):
     sandbox.furnish()
     engine.start()
-    receiver.start()
+    team.start()
     prepare_account()
     cdk = [config.TOOLS / "cdk/node_modules/.bin/cdk", "--no-notices", "--app", config.ASSEMBLY]
     step("bootstrap", [*cdk, "bootstrap"])
@@ -43,7 +43,7 @@ def inside(command):
     if others := hosts - local - {"localhost", "127.0.0.1"}:
         sys.exit(f"e2e: The stack names hosts beyond loopback: {', '.join(sorted(others))}")
     sandbox.resolve_to_loopback(local)
-    status = subprocess.call(command or TESTS)
+    status = subprocess.call(command or ["pytest", *(f"tests/e2e/{part}" for part in PARTS)])
     shutil.rmtree(config.SCRATCH, ignore_errors=True)
     if status:
         sys.exit(f"e2e: Failed. The logs are in {config.RUN.relative_to(config.ROOT)}.")

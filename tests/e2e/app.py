@@ -1,4 +1,4 @@
-"""The CDK app under test: the dev stage with everything switched on, and an empty twin of it."""
+"""The CDK app under test: the dev stage with its options switched on, and a twin to restore into."""
 
 import platform
 from dataclasses import replace
@@ -10,24 +10,30 @@ from kithly_infra.cdk.app import add_stage
 from kithly_infra.cdk.stages import STAGES
 from tests.e2e import config
 
-settings = Settings(
-    email_from=f"Kithly <{config.SENDER}>",
-    alarm_email="alarms@example.com",
-    cors_origins=[config.ORIGIN],
-    webhook_url=config.WEBHOOK_URL,
-    # The tour polls, and all its users share one address.
-    reads_per_minute=10_000,
-    writes_per_minute=10_000,
-    sign_ins_per_minute=10_000,
-)
-stage = replace(
-    STAGES["dev"],
-    settings=settings,
-    service_key_name=config.SERVICE_KEY_NAME,
-    webhook_secret_name=config.WEBHOOK_SECRET_NAME,
-)
 
-app = App()
-for name in (config.STAGE, config.EMPTY_STAGE):
+def add(app, name, **more_settings):
+    settings = Settings(
+        email_from=f"Kithly <{config.SENDER}>",
+        alarm_email="alarms@example.com",
+        cors_origins=[config.ORIGIN],
+        webhook_url=config.WEBHOOK_URL,
+        # The tour polls, and all its users share one address.
+        reads_per_minute=10_000,
+        writes_per_minute=10_000,
+        sign_ins_per_minute=10_000,
+        **more_settings,
+    )
+    stage = replace(
+        STAGES["dev"],
+        settings=settings,
+        service_key_name=config.SERVICE_KEY_NAME,
+        webhook_secret_name=config.WEBHOOK_SECRET_NAME,
+    )
     add_stage(app, name, stage, Platform(machine=platform.machine()))
-app.synth()
+
+
+if __name__ == "__main__":
+    app = App()
+    add(app, config.STAGE)
+    add(app, config.EMPTY_STAGE, oidc_issuer=config.TEAM_URL, oidc_audience=[config.AUDIENCE])
+    app.synth()

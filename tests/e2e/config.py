@@ -13,7 +13,6 @@ SCRATCH = RUN / "tmp"
 CERTIFICATE_AUTHORITY = RUN / "ca.pem"
 CERTIFICATE = RUN / "server.pem"
 DENIALS = RUN / "denials.log"
-WEBHOOK_DELIVERIES = RUN / "webhooks.jsonl"
 
 STAGE = "e2e"
 EMPTY_STAGE = "e2e-restored"
@@ -21,8 +20,10 @@ REGION = "us-east-1"
 
 ENGINE_PORT = 4566
 ENGINE_URL = f"https://127.0.0.1:{ENGINE_PORT}"
-WEBHOOK_PORT = 8443
-WEBHOOK_URL = f"https://127.0.0.1:{WEBHOOK_PORT}/kithly"
+TEAM_PORT = 8443
+TEAM_URL = f"https://127.0.0.1:{TEAM_PORT}"
+WEBHOOK_URL = f"{TEAM_URL}/kithly"
+AUDIENCE = "the-app"
 ORIGIN = "https://app.localhost"
 SENDER = "hello@example.com"
 

@@ -1,0 +1,35 @@
+"""The second stage, which is empty until a backup of the first is restored into it."""
+
+import pytest
+
+from tests.e2e import config, team
+from tests.e2e.cli import kithly
+from tests.e2e.client import Client, User
+from tests.e2e.stages import Stage
+from tests.e2e.uploads import SIZE, size_at, upload_picture
+
+
+@pytest.fixture(scope="module")
+def restored():
+    return Stage(config.EMPTY_STAGE)
+
+
+def test_a_backup_restored_into_an_empty_stage_serves_a_feed(stage, restored, ada, ben, tmp_path):
+    ben.put(f"{ada.path}/follow")
+    post_id = ada.publish(media_ids=[upload_picture(ada)["id"]])
+    ben.put(f"/v1/posts/{post_id}/like")
+    file = tmp_path / "backup"
+
+    kithly("backup", "--stage", stage.name, file)
+    kithly("restore", "--stage", restored.name, file)
+
+    session = Client(restored.url, config.SERVICE_KEY).post(f"{ben.path}/tokens")
+    (post,) = User(restored.url, session).items("/v1/feeds/home")
+    assert (post["id"], post["counts"]["likes"]) == (post_id, 1)
+    assert size_at(post["media"][0]["url"]) == SIZE
+
+
+def test_an_oidc_token_makes_a_user(restored, unique):
+    """Here, since OIDC gives most functions a layer and grants that would hide gaps in the tour."""
+    user = Client(restored.url, team.id_token(subject=unique))
+    assert user.get("/v1/me")["external_id"] == unique
