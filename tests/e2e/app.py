@@ -1,4 +1,4 @@
-"""The CDK app under test: the dev stage with its options switched on, and a twin to restore into."""
+"""The CDK app under test: the dev stage with its options on, and a twin to restore into."""
 
 import platform
 from dataclasses import replace
