@@ -15,6 +15,7 @@ class Receiver(HTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.attempts = []
+        self.secret = SECRET
         self.answer = lambda event: 204
         self.url = f"http://127.0.0.1:{self.server_port}/hooks"
 
@@ -26,7 +27,7 @@ class Receiver(HTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
-        event = Webhook(SECRET).verify(body, dict(self.headers))
+        event = Webhook(self.server.secret).verify(body, dict(self.headers))
         assert event["id"] == self.headers["webhook-id"]
         self.server.attempts.append(event)
         self.send_response(self.server.answer(event))

@@ -1,8 +1,11 @@
+from base64 import b64encode
+
 import pytest
 
 from kithly.events.messages import WEBHOOKS
-from kithly.events.webhooks import signing_key
+from kithly.events.webhooks import signing_keys
 from kithly.settings import InvalidSetting, settings
+from tests.events.receiver import SECRET
 from tests.graph.ties import block, set_profile
 from tests.notifications.steps import Listener, ticket
 
@@ -26,6 +29,19 @@ def test_a_signed_event_arrives_after_two_failures_with_growing_pauses(world, ad
         {"user_id": ada.id, "post_id": post_id},
     )
     assert first["created_at"].startswith("2030-01-07T12:00:")
+    assert first["timestamp"] == first["created_at"]
+    assert first.keys() == {"id", "type", "created_at", "timestamp", "data"}
+
+
+def test_while_a_secret_is_replaced_a_receiver_can_hold_either(world, ada, receiver):
+    new = "whsec_" + b64encode(b"n" * 32).decode()
+    world.configure(webhook_secret=f"{new},{SECRET}")
+
+    for receiver.secret in (SECRET, new):
+        ada.publish()
+        world.settle()
+
+    assert receiver.types == ["post.created"] * 2
 
 
 def test_an_event_that_is_never_accepted_holds_up_no_other_and_ends_as_a_dead_letter(
@@ -98,7 +114,15 @@ def test_a_malformed_filter_is_refused(world):
         settings()
 
 
-@pytest.mark.parametrize("secret", ["not-base64-at-all!", "whsec_c2hvcnQgb25l"])
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "not-base64-at-all!",
+        "whsec_" + b64encode(b"k" * 23).decode(),
+        f"{SECRET},",
+        f"{SECRET},c2hvcnQ=",
+    ],
+)
 def test_a_secret_that_receivers_could_not_use_is_refused(secret):
     with pytest.raises(InvalidSetting, match="KITHLY_WEBHOOK_SECRET: should be in base64"):
-        signing_key(secret)
+        signing_keys(secret)

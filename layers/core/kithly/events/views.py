@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Any
 
+from pydantic import computed_field
+
 from kithly import clock
 from kithly.events.messages import Happened
 from kithly.http.schema import View
@@ -13,6 +15,12 @@ class EventView(View):
     type: str
     created_at: datetime
     data: dict[str, Any]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def timestamp(self) -> datetime:
+        """Standard Webhooks' name for `created_at`."""
+        return self.created_at
 
 
 def render(event: Happened) -> EventView:

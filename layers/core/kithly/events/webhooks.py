@@ -23,7 +23,7 @@ M = TypeVar("M", bound=Message)
 
 TIMEOUT_SECONDS = 15
 _SECRET_PREFIX = "whsec_"
-_MIN_KEY_BYTES = 12
+_MIN_KEY_BYTES = 24
 
 
 def is_wanted(event_type: str) -> bool:
@@ -31,16 +31,23 @@ def is_wanted(event_type: str) -> bool:
     return any(fnmatchcase(event_type, pattern) for pattern in patterns)
 
 
-def signing_key(secret: str | None) -> bytes:
+def signing_keys(secret: str | None) -> list[bytes]:
+    """While a secret is being replaced, the setting holds both, with a comma between."""
+    return [_key(each) for each in (secret or "").split(",")]
+
+
+def _key(secret: str) -> bytes:
     """As every Standard Webhooks library reads it: base64, after an optional `whsec_`."""
-    encoded = (secret or "").removeprefix(_SECRET_PREFIX)
+    encoded = secret.removeprefix(_SECRET_PREFIX)
     try:
         key = b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
     except ValueError:
         key = b""
     if len(key) < _MIN_KEY_BYTES:
-        example = f"{_SECRET_PREFIX}$(openssl rand -base64 32)"
-        raise InvalidSetting(f"{WEBHOOK_SECRET.variable}: should be in base64, such as {example}")
+        raise InvalidSetting(
+            f"{WEBHOOK_SECRET.variable}: should be in base64 and hold {_MIN_KEY_BYTES} bytes or"
+            f" more, such as {_SECRET_PREFIX}$(openssl rand -base64 32)"
+        )
     return key
 
 
@@ -48,28 +55,29 @@ def deliver(messages: Sequence[M], render: Callable[[M], EventView | None]) -> N
     """Sends each that still has something to say. Only those that fail are tried again."""
     if not (url := settings().webhook_url):
         return
-    key = signing_key(WEBHOOK_SECRET.value())
+    keys = signing_keys(WEBHOOK_SECRET.value())
     events = {
         message: event
         for message, event in zip(messages, each(render, messages), strict=True)
         if event
     }
-    accepted = each(lambda event: _post(url, key, event), events.values())
+    accepted = each(lambda event: _post(url, keys, event), events.values())
     if not all(accepted):
         raise Unfinished(
             message for message, done in zip(events, accepted, strict=True) if not done
         )
 
 
-def _post(url: str, key: bytes, event: EventView) -> bool:
+def _post(url: str, keys: Sequence[bytes], event: EventView) -> bool:
     body, sent_at = event.model_dump_json().encode(), str(clock.now() // clock.SECOND)
-    signature = hmac.digest(key, f"{event.id}.{sent_at}.".encode() + body, "sha256")
+    signed = f"{event.id}.{sent_at}.".encode() + body
+    signatures = (b64encode(hmac.digest(key, signed, "sha256")).decode() for key in keys)
     headers = {
         "Content-Type": "application/json",
         "User-Agent": "Kithly",
         "webhook-id": event.id,
         "webhook-timestamp": sent_at,
-        "webhook-signature": f"v1,{b64encode(signature).decode()}",
+        "webhook-signature": " ".join(f"v1,{signature}" for signature in signatures),
     }
     try:
         answer = _connections().request(
