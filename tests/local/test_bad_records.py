@@ -8,7 +8,10 @@ import pytest
 from kithly.accounts.items import Profile
 from kithly.events.messages import WEBHOOKS
 from kithly.feeds import fanout
+from kithly.graph.messages import TurnedPublic
+from kithly.runtime.messages import send
 from kithly.runtime.worker import Worker
+from kithly.upkeep.messages import TakeShare
 from kithly_infra.local.backlog import DEAD, STREAM
 from kithly_infra.local.runtime import functions
 from tests.erasure.lives import Life
@@ -49,6 +52,10 @@ def use_every_queue(world, monkeypatch):
         world.configure(webhook_url=receiver.url, webhook_secret=SECRET, webhook_events="post.*")
         life = Life(world)
         world.settle()
+        # Nothing in so small a life uses these two queues. Each message finds nothing to do.
+        send(
+            [TurnedPublic(user_id=life.asker.id), TakeShare(run_id="0", repairs=False, segments=1)]
+        )
         newest = life.leaver.publish()
         dead = set_aside(world)
     assert life.fan.feed()[0] == newest

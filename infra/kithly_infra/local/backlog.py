@@ -28,16 +28,19 @@ class Backlog:
         self.arrived = threading.Event()
         self._journal = journal
         self._queues: dict[str, OrderedDict[int, Parcel]] = defaultdict(OrderedDict)
-        for parcel in (Parcel(*row) for row in journal.parcels()):
-            self._queues[parcel.queue][parcel.id] = parcel
+        self._hold(Parcel(*row) for row in journal.parcels())
 
     def add(self, queue: str, bodies: Iterable[str], due_at: int = 0) -> list[Parcel]:
         with self._journal.atomically():
             ids = [(self._journal.add_parcel(queue, body), body) for body in bodies]
             parcels = [Parcel(parcel_id, queue, body, due_at) for parcel_id, body in ids]
-            self._queues[queue].update((parcel.id, parcel) for parcel in parcels)
-        self.arrived.set()
+            self._journal.on_commit(lambda: self._hold(parcels))
         return parcels
+
+    def _hold(self, parcels: Iterable[Parcel]) -> None:
+        for parcel in parcels:
+            self._queues[parcel.queue][parcel.id] = parcel
+        self.arrived.set()
 
     def due(self, queue: str, at_most: int | None = None) -> list[Parcel]:
         """Oldest first. A parcel stays until it is removed, so a crash loses nothing."""
@@ -52,8 +55,13 @@ class Backlog:
 
     def remove(self, parcels: Iterable[Parcel]) -> None:
         with self._journal.atomically():
-            ids = [each.id for each in parcels if self._queues[each.queue].pop(each.id, None)]
-            self._journal.remove_parcels(ids)
+            held = [each for each in parcels if each.id in self._queues[each.queue]]
+            self._journal.remove_parcels(each.id for each in held)
+            self._journal.on_commit(lambda: self._drop(held))
+
+    def _drop(self, parcels: Iterable[Parcel]) -> None:
+        for parcel in parcels:
+            self._queues[parcel.queue].pop(parcel.id, None)
 
     def move(self, parcel: Parcel, queue: str) -> None:
         with self._journal.atomically():

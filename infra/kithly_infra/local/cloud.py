@@ -15,6 +15,7 @@ from kithly import aws
 from kithly.runtime.access import CDN, Grant
 from kithly.settings import resource_variable
 from kithly_infra.local.calls import AwsError, Call, Json, Service
+from kithly_infra.local.journal import DiskFault
 from kithly_infra.local.meter import Meter
 
 REGION = "us-east-1"
@@ -73,7 +74,10 @@ class Cloud:
         proceed: Callable[[], Answer] = partial(service.answer, call)
         for interceptor in self.interceptors:
             proceed = partial(interceptor, call, proceed)
-        return proceed()
+        try:
+            return proceed()
+        except DiskFault as fault:
+            raise AwsError("ServiceUnavailable", str(fault), 503) from None
 
 
 def response(status: int, headers: Mapping[str, str], body: bytes | IO[bytes]) -> AWSResponse:

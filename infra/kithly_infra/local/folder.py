@@ -3,14 +3,18 @@
 import fcntl
 import gc
 import json
+import shutil
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from kithly_infra.local.runtime import Runtime
+from kithly_infra.local.journal import Damaged
+from kithly_infra.local.runtime import DATABASE, FILES, Runtime
 
 _SERVER_FILE = "server.json"
+_SEEDING_FILE = "seeding"
 
 
 class InUse(Exception):
@@ -32,14 +36,40 @@ def opened(folder: Path) -> Iterator[Runtime]:
         except BlockingIOError:
             raise InUse(f"Another kithly process is using {folder}.") from None
         (folder / _SERVER_FILE).unlink(missing_ok=True)
+        if (folder / _SEEDING_FILE).exists():
+            _discard_half_a_demo(folder)
         # The table is millions of small objects with no cycles: collections would only walk them.
         gc.set_threshold(50_000, 20, 1000)
-        runtime = Runtime(folder)
+        runtime = _load(folder)
         gc.freeze()
         try:
             yield runtime
         finally:
             runtime.journal.close()
+
+
+def _load(folder: Path) -> Runtime:
+    try:
+        return Runtime(folder)
+    except (Damaged, sqlite3.DatabaseError, json.JSONDecodeError) as cause:
+        raise Damaged(
+            f"The data folder {folder} is damaged ({cause}). Restore a backup into a new one."
+        ) from None
+
+
+@contextmanager
+def seeding(folder: Path) -> Iterator[None]:
+    """For a new folder. If the block does not end, the folder is new again when next opened."""
+    (folder / _SEEDING_FILE).touch()
+    yield
+    (folder / _SEEDING_FILE).unlink()
+
+
+def _discard_half_a_demo(folder: Path) -> None:
+    shutil.rmtree(folder / FILES, ignore_errors=True)
+    for suffix in ("-wal", "-shm", ""):
+        (folder / f"{DATABASE}{suffix}").unlink(missing_ok=True)
+    (folder / _SEEDING_FILE).unlink()
 
 
 def announce(folder: Path, server: RunningServer) -> None:
@@ -48,5 +78,7 @@ def announce(folder: Path, server: RunningServer) -> None:
 
 
 def running_server(folder: Path) -> RunningServer | None:
-    path = folder / _SERVER_FILE
-    return RunningServer(**json.loads(path.read_text())) if path.exists() else None
+    try:
+        return RunningServer(**json.loads((folder / _SERVER_FILE).read_text()))
+    except (FileNotFoundError, json.JSONDecodeError):  # No server, or one that is just starting.
+        return None

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qs, unquote
 
 from kithly import clock
+from kithly.http import problems
 from kithly.http.endpoint import DEFAULT_ROUTE, Endpoint
 from kithly.runtime.function import Event, Function
 from kithly_infra.routes import routes_of
@@ -58,6 +59,15 @@ def function_failed() -> Event:
         "statusCode": 500,
         "headers": {"Content-Type": "application/json"},
         "body": '{"message":"Internal Server Error"}',
+    }
+
+
+def unavailable(cause: str) -> Event:
+    problem = problems.Problem(503, "busy", f"{cause} Try again.")
+    return {
+        "statusCode": 503,
+        "headers": {"Content-Type": problems.CONTENT_TYPE, "Retry-After": "1"},
+        "body": problem.view.model_dump_json(),
     }
 
 

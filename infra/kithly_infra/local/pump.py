@@ -10,6 +10,7 @@ from kithly.runtime.router import Router
 from kithly.runtime.worker import Worker
 from kithly_infra.local import events
 from kithly_infra.local.backlog import DEAD, STREAM, Backlog, Parcel
+from kithly_infra.local.journal import Journal
 
 
 class Consumer(NamedTuple):
@@ -21,6 +22,7 @@ class Consumer(NamedTuple):
 class Pump:
     def __init__(
         self,
+        journal: Journal,
         backlog: Backlog,
         functions: Mapping[str, Function],
         invoke: Callable[[str, Event], Event],
@@ -28,7 +30,7 @@ class Pump:
         self.retry_delay = 0
         """Before the second delivery of a message that failed; it doubles with each one after."""
         self.consumers: dict[str, Consumer] = {}
-        self._backlog = backlog
+        self._journal, self._backlog = journal, backlog
         self._invoke = invoke
         for name, function in functions.items():
             if isinstance(function, Router):
@@ -55,10 +57,17 @@ class Pump:
         return bool(parcels)
 
     def deliver(self, queue: str, parcels: Sequence[Parcel]) -> None:
+        """Raises DiskFault while the disk refuses writes, which counts against no message."""
+        if fault := self._journal.check_disk():
+            raise fault.with_traceback(None)
         for parcel in parcels:
             parcel.receives += 1
         began_at = clock.now()
         failed = self._failures(queue, parcels)
+        if failed and self._journal.fault:
+            for parcel in parcels:
+                parcel.receives -= 1
+            raise self._journal.fault.with_traceback(None)
         if queue == STREAM and failed:
             # A stream goes back to its first failure, and the records after it are not to blame.
             stop = parcels.index(failed[0])

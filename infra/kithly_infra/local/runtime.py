@@ -20,7 +20,13 @@ from kithly_functions import catalog
 from kithly_infra.local import cloud, events
 from kithly_infra.local.backlog import DEAD, STREAM, Backlog
 from kithly_infra.local.bucket.storage import Files, Stored
-from kithly_infra.local.gateway import Gateway, HttpRequest, fits_lambda, function_failed
+from kithly_infra.local.gateway import (
+    Gateway,
+    HttpRequest,
+    fits_lambda,
+    function_failed,
+    unavailable,
+)
 from kithly_infra.local.journal import Journal
 from kithly_infra.local.meter import Meter, Usage
 from kithly_infra.local.pump import Pump
@@ -32,6 +38,9 @@ from kithly_infra.local.services.sockets import ADDRESSES, Sockets
 from kithly_infra.local.services.sqs import Sqs
 from kithly_infra.local.table.storage import Edit, Storage
 
+DATABASE, FILES = "kithly.sqlite3", "files"
+"""In a data folder."""
+
 functions = cache(catalog.functions)
 
 
@@ -42,13 +51,15 @@ class Runtime:
         self.folder = folder
         self.functions: dict[str, Function] = dict(functions())
         self.observers: list[Callable[[Usage], None]] = []
-        self.journal = Journal(folder / "kithly.sqlite3" if folder else None)
+        # Taken for a new folder, a used one would have all its media cleared away as strays.
+        is_used = bool(folder and (folder / FILES).exists())
+        self.journal = Journal(folder / DATABASE if folder else None, must_hold_data=is_used)
         self.backlog = Backlog(self.journal)
         self.table = DynamoDB(Storage(self.journal.items(), self._record))
-        self.s3 = S3(Files(self.journal, folder / "files" if folder else None, self._announce))
+        self.s3 = S3(Files(self.journal, folder / FILES if folder else None, self._announce))
         self.ses = Ses()
         self.gateway = Gateway(self.functions)
-        self.pump = Pump(self.backlog, self.functions, self.invoke)
+        self.pump = Pump(self.journal, self.backlog, self.functions, self.invoke)
         self.sockets = Sockets(self.functions, self.invoke)
         generated = (signing.SECRET_NAME, LINK_SECRET)
         self.secrets = {f"secret-{name}": self.journal.secret(name) for name in generated}
@@ -69,6 +80,8 @@ class Runtime:
         cloud.connect(self.cloud.send)
 
     def request(self, request: HttpRequest, container: int = 0) -> Event:
+        if fault := self.journal.check_disk():
+            return unavailable(str(fault))
         name, event = self.gateway.route(request)
         answer = self.invoke(name, event, container)
         if fits_lambda(answer):

@@ -2,7 +2,7 @@
 
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 import uvicorn
@@ -17,12 +17,14 @@ from starlette.types import ASGIApp
 from kithly import clock
 from kithly.events.messages import WEBHOOKS
 from kithly.http.request import MAX_BODY_BYTES
+from kithly.logs import logger
 from kithly.settings import settings
 from kithly_infra import cors
 from kithly_infra.local import relay, web_client, websocket
 from kithly_infra.local.bucket import routes as bucket
 from kithly_infra.local.calls import AwsError
 from kithly_infra.local.gateway import HttpRequest
+from kithly_infra.local.journal import DiskFault
 from kithly_infra.local.runtime import Runtime
 
 HOST = "127.0.0.1"
@@ -56,9 +58,14 @@ def application(runtime: Runtime, relay_key: str) -> Starlette:
         *web_client.routes(),
         Mount("", gateway),
     ]
-    served = Starlette(routes=routes, exception_handlers={AwsError: bucket.refuse})
+    refusals = {AwsError: bucket.refuse, DiskFault: _disk_is_full}
+    served = Starlette(routes=routes, exception_handlers=refusals)
     served.router.default = gateway  # A mount matches no path that holds a line break.
     return served
+
+
+def _disk_is_full(request: Request, fault: Exception) -> Response:
+    return bucket.refuse(request, AwsError("ServiceUnavailable", str(fault), 503))
 
 
 def _with_cors(api: ASGIApp) -> ASGIApp:
@@ -86,33 +93,49 @@ def pumping(runtime: Runtime) -> Iterator[None]:
     stopping = threading.Event()
     runtime.pump.retry_delay = clock.SECOND
     queues = [queue for queue in runtime.pump.consumers if queue != WEBHOOKS.resource]
+    expire_at = 0
 
     def pump() -> None:
-        expire_at = 0
-        while not stopping.is_set():
-            if clock.now() > expire_at:
-                runtime.table.remove_expired()
-                runtime.s3.files.remove_expired()
-                expire_at = clock.now() + clock.HOUR
-            runtime.backlog.arrived.clear()
-            if not runtime.pump.step_all(*queues):
-                runtime.backlog.arrived.wait(0.5)
+        nonlocal expire_at
+        if clock.now() > expire_at:
+            runtime.table.remove_expired()
+            runtime.s3.files.remove_expired()
+            expire_at = clock.now() + clock.HOUR
+        runtime.backlog.arrived.clear()
+        if not runtime.pump.step_all(*queues):
+            runtime.backlog.arrived.wait(0.5)
 
     def send_webhooks() -> None:
-        while not stopping.is_set():
-            if not runtime.pump.step(WEBHOOKS.resource):
-                stopping.wait(0.1)
+        if not runtime.pump.step(WEBHOOKS.resource):
+            stopping.wait(0.1)
+
+    def start(name: str, step: Callable[[], None]) -> threading.Thread:
+        thread = threading.Thread(target=_repeat, args=(step, stopping), name=name, daemon=True)
+        thread.start()
+        return thread
 
     # Apart, and never waited for, so that a slow receiver holds up nothing else.
-    threading.Thread(target=send_webhooks, name="webhooks", daemon=True).start()
-    thread = threading.Thread(target=pump, name="pump", daemon=True)
-    thread.start()
+    start("webhooks", send_webhooks)
+    thread = start("pump", pump)
     try:
         yield
     finally:
         stopping.set()
         runtime.backlog.arrived.set()
         thread.join()
+
+
+def _repeat(step: Callable[[], None], stopping: threading.Event) -> None:
+    """No failure ends it: the server would go on answering, with no workers behind it."""
+    while not stopping.is_set():
+        try:
+            step()
+        except DiskFault as fault:
+            logger.error("workers paused", cause=str(fault))
+            stopping.wait(1)
+        except Exception:
+            logger.exception("pump failed")
+            stopping.wait(1)
 
 
 async def _body(request: Request) -> bytes:

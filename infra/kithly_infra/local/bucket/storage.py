@@ -9,7 +9,8 @@ from tempfile import mkdtemp
 from typing import IO, NamedTuple
 
 from kithly import bucket, clock
-from kithly_infra.local.journal import Journal
+from kithly_infra.local.calls import AwsError
+from kithly_infra.local.journal import DiskFault, Journal
 
 _LAST = "\U0010ffff"
 
@@ -39,7 +40,11 @@ class Files:
                 path.unlink()
 
     def path(self, file: Stored) -> Path:
-        return self._folder / file.name
+        """Of a file that is whole."""
+        path = self._folder / file.name
+        if not path.exists() or path.stat().st_size != file.size:
+            raise AwsError("InternalError", f"{path} ({file.key}) is missing or cut short.", 500)
+        return path
 
     def get(self, key: str) -> Stored | None:
         return next(iter(self._select("key = ?", key)), None)
@@ -50,28 +55,35 @@ class Files:
 
     def put(self, key: str, body: IO[bytes], content_type: str = "binary/octet-stream") -> None:
         name = secrets.token_hex(16)
-        with (self._folder / name).open("wb") as disk:
-            shutil.copyfileobj(body, disk)
-            file = Stored(key, name, disk.tell(), content_type, clock.now())
-        with self._journal.atomically() as db:
-            replaced = self.get(key)
-            db.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", file)
-            self._announce(file)
+        try:
+            with self._journal.watching_disk(), (self._folder / name).open("wb") as disk:
+                shutil.copyfileobj(body, disk)
+                file = Stored(key, name, disk.tell(), content_type, clock.now())
+            with self._journal.atomically() as db:
+                replaced = self.get(key)
+                db.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", file)
+                self._announce(file)
+        except DiskFault:
+            self._unlink(name)
+            raise
         if replaced:
-            self.path(replaced).unlink(missing_ok=True)
+            self._unlink(replaced.name)
 
     def delete(self, keys: Iterable[str]) -> None:
         with self._journal.atomically() as db:
             files = [file for file in map(self.get, keys) if file]
             db.executemany("DELETE FROM files WHERE key = ?", [(file.key,) for file in files])
         for file in files:
-            self.path(file).unlink(missing_ok=True)
+            self._unlink(file.name)
 
     def remove_expired(self) -> None:
         """What the bucket's lifecycle rules do on AWS."""
         for prefix, days in bucket.KEPT_DAYS.items():
             cutoff = clock.now() - days * clock.DAY
             self.delete(file.key for file in self.under(prefix) if file.written_at <= cutoff)
+
+    def _unlink(self, name: str) -> None:
+        (self._folder / name).unlink(missing_ok=True)
 
     def _select(self, where: str, *values: object) -> list[Stored]:
         with self._journal.atomically() as db:
