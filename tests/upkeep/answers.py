@@ -12,6 +12,7 @@ _SIGNATURE = re.compile(r'(https?://[^"?]+)\?[^"]*')
 
 def read_endpoints():
     paths = json.loads((ROOT / "docs" / "openapi.json").read_text())["paths"]
+    paths["/v1/me/email"].pop("get")  # It tells of a one-time code, which is no fact.
     return {
         path: each["get"].get("parameters", []) for path, each in paths.items() if "get" in each
     }

@@ -23,6 +23,10 @@ class Broken(Exception):
         self.code = code
 
 
+class Skipped(Exception):
+    """The step does not apply to this deployment."""
+
+
 @dataclass(frozen=True)
 class Caller:
     url: str

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from kithly_infra.smoke import accounts
-from kithly_infra.smoke.client import Broken, Caller, send
+from kithly_infra.smoke.client import Broken, Caller, Skipped, send
 
 Step = tuple[str, Callable[[], object]]
 
@@ -27,6 +27,7 @@ class Walk:
             ("health", self._health),
             ("accounts", self._sign_up),
             ("follow", self._follow),
+            ("mail", self._mail),
             ("post and home feed", self._post),
             ("like and notification", self._like),
             ("comment", self._comment),
@@ -112,6 +113,20 @@ class Walk:
         self._community_path = path = f"/v1/communities/{name}"
         api.call("POST", "/v1/posts", community=name, title="Smoke", text="Smoke")
         api.wait_for("the community's post", f"{path}/posts", lambda page: page["items"])
+
+    def _mail(self) -> None:
+        if not self._author.password:
+            raise Skipped("Sign-up is closed, so no code is mailed to try it with.")
+        try:
+            self._author.api.wait_for(
+                "SES's acceptance of a mail from KITHLY_EMAIL_FROM",
+                "/v1/me/email",
+                lambda email: email["confirmation"] == "sent",
+            )
+        except Broken as refusal:
+            if refusal.code == "mail_not_configured":
+                raise Skipped("This deployment sends no mail.") from None
+            raise
 
     def _delete_post(self) -> None:
         self._author.api.call("DELETE", f"/v1/posts/{self._post_id}")

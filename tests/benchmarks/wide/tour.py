@@ -129,6 +129,7 @@ class Tour:
             "POST /v1/users", by=visitor, username=name, email=email, password=PASSWORD
         )
         user = world.signed_in(session)
+        self.call("GET /v1/me/email", by=user)
         self.call("POST /v1/me/email/confirm", by=user, code=self._mailed_code())
         self.call("POST /v1/sessions/refresh", by=visitor, refresh_token=user.refresh_token)
         self.call("PUT /v1/me/email", by=user, email=f"new.{email}", password=PASSWORD)

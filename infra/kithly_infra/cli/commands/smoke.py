@@ -38,11 +38,14 @@ def smoke(
 
 
 def _passes(name: str, step: Callable[[], object]) -> bool:
-    from kithly_infra.smoke.client import Broken
+    from kithly_infra.smoke.client import Broken, Skipped
 
     began = time.monotonic()
     try:
         step()
+    except Skipped as reason:
+        typer.echo(f"skipped {name}: {reason}")
+        return True
     except Broken as fault:
         typer.echo(f"FAILED  {name}: {fault}")
         return False
