@@ -1,8 +1,10 @@
 import json
 import re
+import tomllib
 
 import httpx
 
+from tests.harness.paths import ROOT
 from tests.harness.processes import eventually, kithly, serving
 
 
@@ -57,6 +59,14 @@ def test_a_bad_setting_is_named(tmp_path):
     refused = kithly("token", "@ada", "--data", tmp_path, reads_per_minute="many")
 
     assert refused.stderr.startswith("kithly: KITHLY_READS_PER_MINUTE: ")
+
+
+def test_version_prints_the_packages():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+
+    ran = kithly("--version")
+
+    assert (ran.returncode, ran.stdout) == (0, f"kithly {project['version']}\n")
 
 
 def test_openapi_prints_the_document():

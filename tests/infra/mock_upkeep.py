@@ -80,7 +80,10 @@ def main(outputs, backup, *user_ids):
     aws.session().register("before-call.cloudformation", partial(describe_stacks, stack))
     redriving._POLL_SECONDS = 0
     time.sleep = run_workers
-    report = {"restore": kithly("restore", backup), "again": kithly("restore", backup)}
+    report = {
+        "restore": kithly("restore", backup, "--settle=0"),
+        "again": kithly("restore", backup),
+    }
     set_work_aside(user_ids)
     report["redrive"] = kithly("redrive")
     run_workers()

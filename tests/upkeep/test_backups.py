@@ -7,7 +7,7 @@ import pytest
 from kithly import bucket
 from kithly.store import scans
 from kithly_infra.local.runtime import Runtime
-from kithly_infra.upkeep import backups
+from kithly_infra.upkeep import backups, runs
 from tests.erasure.lives import files
 from tests.events.receiver import SECRET, receiving
 from tests.harness import faults
@@ -105,6 +105,33 @@ def test_an_interrupted_restore_can_be_run_again_but_only_with_its_own_file(
     assert kithly("restore", backup)[0] == 0
     (post,) = world.visitor.walk(f"/v1/users/{ada.id}/posts")
     assert world.browser.get(post["media"][0]["url"]).status_code == 200
+
+
+def test_a_restore_is_split_by_the_size_of_its_backup_while_the_table_still_looks_empty(
+    world, kithly, backup, monkeypatch
+):
+    facts = json.loads(zipfile.Path(backup, "manifest.json").read_text())["facts"]
+    monkeypatch.setattr(runs, "_ITEMS_PER_SEGMENT", 1)
+    monkeypatch.setattr(scans, "estimated_size", lambda: 0)
+
+    with intercepting(world, matching("workers", "Scan"), lambda _, proceed: proceed()) as scanned:
+        assert kithly("restore", backup)[0] == 0
+
+    assert scanned[0].parameters["TotalSegments"] == 2 * facts > 4
+
+
+def test_rebuild_finishes_a_restore_that_had_loaded_everything(world, ada, kithly, backup):
+    with intercepting(world, matching("SendMessage"), faults.crash), pytest.raises(faults.Crash):
+        kithly("restore", backup)
+    assert "RESTORATION" in world.stored_text()
+
+    assert kithly("rebuild")[0] == 0
+    assert "RESTORATION" not in world.stored_text()
+    assert world.visitor.get(f"/v1/users/{ada.id}")["counts"]["followers"] == 1
+
+
+def test_a_table_needs_its_bucket(kithly, tmp_path):
+    assert "Give both --table and --bucket" in kithly("backup", tmp_path / "b.zip", "--table=t")[1]
 
 
 def rewritten(entry, change):

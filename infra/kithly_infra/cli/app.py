@@ -1,5 +1,6 @@
 """The command line's root, and what its commands share."""
 
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +20,32 @@ DataOption = Annotated[Path, typer.Option("--data", help="The local data folder.
 StageOption = Annotated[
     str | None, typer.Option("--stage", help="Act on this deployed stage instead.")
 ]
+SQS_SETTLE_SECONDS = 60
+"""AWS says that a queue's counts may be wrong until a minute after its last message was sent."""
+SettleOption = Annotated[
+    float | None,
+    typer.Option(
+        "--settle",
+        min=0,
+        help="Seconds for which the queues must look empty before they are believed."
+        f" {SQS_SETTLE_SECONDS} on a stage.",
+    ),
+]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"kithly {version('kithly')}")
+        raise typer.Exit
+
+
+@app.callback()
+def root(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 class Failure(Exception):

@@ -1,39 +1,53 @@
 """Copying all facts and media to a file, and from one into an empty table."""
 
-import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from botocore.exceptions import ClientError
 
-from kithly import bucket, store
+from kithly import aws, bucket, store
 from kithly.http.items import Gate
 from kithly.parallel import chunks, each
 from kithly.runtime.router import RESTORED
+from kithly.settings import resource
 from kithly.store import scans
 from kithly.store.model import Wire, model_of
-from kithly.upkeep.items import Restoration
+from kithly.upkeep.items import Restoration, Run
 from kithly_infra.cli.app import Failure, Steps
-from kithly_infra.upkeep import archive
+from kithly_infra.cli.target import refuse_unfinished_restore
+from kithly_infra.upkeep import archive, private_file
 
 _SEGMENTS = 8
 _FACTS_AT_ONCE = 800
 _FILES_AT_ONCE = 8
 
 
+def check_source() -> None:
+    """For a table and a bucket that were named by hand, before the long read of either."""
+    table, bucket_name = resource("table"), resource("bucket")
+    with _naming(f"the table {table}"):
+        keys = aws.client("dynamodb").describe_table(TableName=table)["Table"]["KeySchema"]
+    if {key["AttributeName"] for key in keys} != {"pk", "sk"}:
+        raise Failure(f"The table {table} is not Kithly's: its keys are not pk and sk.")
+    with _naming(f"the bucket {bucket_name}"):
+        next(bucket.files(bucket.SERVED), None)
+    refuse_unfinished_restore()
+
+
+@contextmanager
+def _naming(source: str) -> Iterator[None]:
+    try:
+        yield
+    except ClientError as error:
+        raise Failure(f"Cannot read {source}: {error}") from None
+
+
 def save(path: Path) -> archive.Manifest:
-    """The file appears only once it is whole, and only its owner can read it."""
-    with TemporaryDirectory(dir=path.parent, prefix=f"{path.name}.part-") as folder:
-        (part := Path(folder, path.name)).touch(mode=0o600)
-        with part.open("wb") as out:
-            # Files come second, so that those of every fact are there to be found.
-            manifest = archive.write(out, _every_item(), _every_file())
-            out.flush()
-            os.fsync(out.fileno())
-        part.replace(path)
-    return manifest
+    with private_file.appearing_whole(path) as out:
+        # Files come second, so that those of every fact are there to be found.
+        return archive.write(out, _every_item(), _every_file())
 
 
 def check(backup: archive.Backup) -> None:
@@ -43,12 +57,14 @@ def check(backup: archive.Backup) -> None:
 
 
 def load(backup: archive.Backup) -> None:
-    """Nothing is derived from these facts until a rebuild."""
+    """Nothing is derived from these facts until a rebuild, which then removes the marker."""
     manifest, marker = backup.manifest, Restoration.key()
     begun = store.get(marker)
     if (begun.backup_id != manifest.id) if begun else not _is_empty():
         holding = "part of another backup" if begun else "data already"
         raise Failure(f"The target holds {holding}. Restore into an empty one.")
+    if begun and begun.loaded:
+        return
     store.commit(store.put(marker.new(backup_id=manifest.id)))
     with Steps("Restoring", max(manifest.facts + len(manifest.files), 1)) as steps:
         facts = backup.facts()
@@ -58,7 +74,8 @@ def load(backup: archive.Backup) -> None:
         # After the facts, since an upload that has no item is removed on arrival.
         for keys in chunks(list(manifest.files), _FILES_AT_ONCE):
             steps.advance(len(each(lambda key: _put_file(backup, key), keys)))
-    store.commit(store.delete(marker))
+    store.commit(store.delete(Run.key("rebuild")))  # One from before the load has seen none of it.
+    store.commit(store.put(marker.new(backup_id=manifest.id, loaded=True, facts=manifest.facts)))
 
 
 def _every_item() -> Iterator[Wire]:

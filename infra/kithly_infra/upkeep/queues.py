@@ -1,5 +1,6 @@
 """Waiting for the workers, wherever they run."""
 
+import math
 import time
 
 from kithly import aws, clock
@@ -11,8 +12,9 @@ from kithly_functions import catalog
 from kithly_infra.cli.target import Target
 
 _BACKLOG = ["ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible"]
-_QUIET_LOOKS = 3
-"""SQS counts roughly, and a change that is still in the stream is in no queue."""
+_LOOK_SECONDS = 0.5
+_BRIEFLY = 1
+"""Seconds. A change that is still in the stream is in no queue."""
 _PATIENCE = clock.MINUTE
 
 
@@ -22,19 +24,36 @@ def every_queue() -> list[Queue]:
 
 
 def settle(target: Target) -> None:
-    """Until the queues are empty or, under live traffic, have stopped shrinking."""
+    """Before a verdict: the queues must look empty for as long as their counts can lag."""
+    _wait(target, max(target.settle_seconds, _BRIEFLY))
+
+
+def let_drain(target: Target) -> None:
+    """Where stopping too soon costs at most another round."""
+    _wait(target, _BRIEFLY)
+
+
+def _wait(target: Target, quiet_seconds: float) -> None:
+    """Until the queues stay empty or, under live traffic, have stopped shrinking."""
     if target.runtime:
         target.catch_up()
         return
     # A queue that pauses between deliveries, or fills its batches, derives nothing.
     queues = [one for one in every_queue() if not (one.retry_seconds or one.window_seconds)]
-    quiet, least, least_at = 0, None, clock.now()
-    while quiet < _QUIET_LOOKS and clock.now() - least_at < _PATIENCE:
-        time.sleep(0.5)
-        backlog = sum(each(_backlog, queues))
-        quiet = 0 if backlog else quiet + 1
-        if least is None or backlog < least:
-            least, least_at = backlog, clock.now()
+    busy_at, earlier_peak, is_shrinking = clock.now(), math.inf, True
+    while True:
+        # Peaks are compared, since any one look can find far too few.
+        peak, ends_at = 0, clock.now() + _PATIENCE
+        while clock.now() < ends_at:
+            time.sleep(_LOOK_SECONDS)
+            if backlog := sum(each(_backlog, queues)):
+                if not is_shrinking:
+                    return
+                peak, busy_at = max(peak, backlog), clock.now()
+            elif clock.now() - busy_at > quiet_seconds * clock.SECOND:
+                return
+        if peak:
+            is_shrinking, earlier_peak = peak < earlier_peak, peak
 
 
 def _backlog(queue: Queue) -> int:

@@ -18,10 +18,12 @@ from kithly.upkeep.inspecting import Finding
 from kithly.upkeep.items import Restoration, Run, Share
 from kithly.upkeep.messages import Step, TakeShare
 from kithly_infra.cli.app import Failure, Steps
-from kithly_infra.cli.target import Target
+from kithly_infra.cli.target import UNFINISHED_RESTORE, Target
 from kithly_infra.upkeep import queues
 
 _ITEMS_PER_SEGMENT = 250_000
+_ITEMS_PER_FACT = 2
+"""Roughly, once the derived items are there: each follow has its reverse edge."""
 _FEWEST_SEGMENTS = 4
 _RESUMABLE_FOR = (bucket.KEPT_DAYS[bucket.UPKEEP] - 1) * clock.DAY
 _STALLED_AFTER = 30 * clock.MINUTE
@@ -43,14 +45,22 @@ class Outcome:
 
 
 def verify(target: Target, *, afresh: bool = False) -> Outcome:
-    run = _Conductor(target, "verify", afresh)
-    return run.finish(run.round(1) and run.round(2))
+    run = _Conductor(target, "verify", afresh, scans.estimated_size())
+    if findings := run.round(1):
+        queues.settle(target)  # Work that is still queued would show the same differences twice.
+        findings = run.round(2)
+    return run.finish(findings)
 
 
 def rebuild(target: Target, *, afresh: bool = False) -> Outcome:
-    if store.get(Restoration.key()):  # Workers would clear away what seems to have lost its parent.
-        raise Failure("A restore was interrupted. Run it again first, with the same file.")
-    run = _Conductor(target, "rebuild", afresh)
+    """Also the second half of a restore."""
+    restoration = store.get(Restoration.key())
+    if restoration and not restoration.loaded:
+        # Workers would clear away what seems to have lost its parent.
+        raise Failure(UNFINISHED_RESTORE)
+    # DynamoDB's own count is hours old, and so still says that a restored table is empty.
+    size = restoration.facts * _ITEMS_PER_FACT if restoration else scans.estimated_size()
+    run = _Conductor(target, "rebuild", afresh, size)
     seen: dict[tuple[str, str], str] = {}
     last_confirming = 1  # The first round has none before it to confirm.
     for number in range(1, _MOST_ROUNDS + 1):
@@ -62,20 +72,23 @@ def rebuild(target: Target, *, afresh: bool = False) -> Outcome:
             last_confirming = number
         if not findings or number - last_confirming == _ROUNDS_OF_ONLY_TRAFFIC:
             break
+        queues.settle(target)
     run.replay()
     outcome = run.finish(findings)
+    if restoration:
+        store.commit(store.delete(restoration.own_key))
     left = {(one.pk, one.sk) for one in outcome.differences}
     outcome.repaired.update(kind for address, kind in seen.items() if address not in left)
     return outcome
 
 
 class _Conductor:
-    def __init__(self, target: Target, command: str, afresh: bool) -> None:
-        self._target, self._size = target, scans.estimated_size()
+    def __init__(self, target: Target, command: str, afresh: bool, size: int) -> None:
+        self._target, self._size = target, size
         if run := None if afresh else store.get(Run.key(command)):
             typer.echo(f"Taking up the {command} that was begun earlier.", err=True)
         else:
-            queues.settle(target)
+            queues.let_drain(target)
             run = Run.key(command).new(
                 id=ids.new_id(),
                 segments=max(self._size // _ITEMS_PER_SEGMENT, _FEWEST_SEGMENTS),
@@ -88,13 +101,10 @@ class _Conductor:
     def round(self, number: int) -> list[Finding]:
         self._size = self._pass(number, "inspect", f"Round {number}")
         # Before the sums, which note the versions that the next round must find unchanged.
-        queues.settle(self._target)
+        queues.let_drain(self._target)
         self._pass(number, "sum")
         parts = each(shares.findings_of, self._task.whole_pass(number, "sum"))
-        findings = sorted((finding for part in parts for finding in part), key=str)
-        if findings and self._task.repairs:
-            queues.settle(self._target)
-        return findings
+        return sorted((finding for part in parts for finding in part), key=str)
 
     def replay(self) -> None:
         self._pass(1, "replay", "Replaying")

@@ -15,7 +15,7 @@ def serve(
     """Run the whole backend on loopback."""
     from kithly.accounts import lookup
     from kithly.logs import logger
-    from kithly_infra.cli.target import held
+    from kithly_infra.cli.target import held, refuse_unfinished_restore
     from kithly_infra.local import cloud, folder, server
     from kithly_infra.local.demo import seeding
 
@@ -24,12 +24,14 @@ def serve(
     except OSError as error:
         raise Failure(f"Cannot listen on port {port}: {error.strerror}") from None
     with listener, held(data) as runtime:
+        refuse_unfinished_restore()
         running = folder.RunningServer(server.url_of(listener), secrets.token_hex(16))
         cloud.sign_urls_for(*running)
         logger.setLevel("WARNING")
         lines = [f"Kithly is serving {data} at {running.url}", f"API docs: {running.url}/docs"]
         if runtime.journal.is_new and not empty:
-            seeding.seed(runtime)
+            with folder.seeding(data):
+                seeding.seed(runtime)
         if reader_id := lookup.user_id(seeding.READER):
             lines += _ways_in(reader_id, running.url)
         logger.setLevel("INFO")

@@ -35,11 +35,14 @@ class Share(Item):
 
 
 class Restoration(Item):
-    """Marks a table that holds only part of a backup, which may therefore be restored again."""
+    """Marks a table whose restore has not ended, so that nothing takes it for whole."""
 
     PARTITION, KIND = "UPKEEP", "RESTORATION"
 
     backup_id = UnicodeAttribute()
+    loaded = flag()
+    """Every fact and file is in place, and only the rebuild is left."""
+    facts = count()
 
     @classmethod
     def key(cls) -> Key[Self]:
