@@ -68,8 +68,8 @@ def test_an_unsupported_type_is_refused_in_words_that_an_app_can_show(ada, conte
     reply = ada.attempt("POST", "/v1/media", {"content_type": content_type, "size": 1})
 
     (error,) = reply["errors"]
-    assert "must be a supported image or video" in error["detail"]
-    assert "/" not in error["detail"] + reply["detail"]
+    sentence = "The file must be a supported image or video, such as a JPEG or an MP4."
+    assert error["detail"] == reply["detail"] == sentence
 
 
 def test_no_more_bytes_are_taken_than_were_announced(world, ada):

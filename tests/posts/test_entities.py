@@ -172,6 +172,7 @@ def test_a_link_or_an_address_holds_no_hashtag_or_mention(world, ada, text):
         ("https://example.com/Bose–Einstein “https://example.com/a”", ["/Bose–Einstein", "/a"]),
         ("https://example.com:8443/?q=1#top! https://example.com?", [":8443/?q=1#top", ""]),
         ("https://example.com/\u202egpj.exe", ["/"]),
+        ('https://example.com/"onclick="x', ["/"]),
         ("example.com, me@example.com, first.co@example.com", [""]),
         ("javascript://example.com/%0Aalert(1) https:// 3.14 e.g. Done.It main.py and/or", []),
     ],

@@ -1,15 +1,16 @@
 """Writes imported follows and friendships as ordinary facts."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from kithly import store
+from kithly.accounts.items import Profile
 from kithly.graph import pairs
 from kithly.graph.follows import MAX_FOLLOWS
 from kithly.graph.friends import MAX_FRIENDS
 from kithly.graph.items import Pair, Via
-from kithly.parallel import chunks
+from kithly.parallel import chunks, each
 from kithly.store.writes import MAX_TRANSACTION_WRITES
 from kithly_infra.cli.app import Steps
 from kithly_infra.cli.target import Target
@@ -33,6 +34,39 @@ def plan(edges: Sequence[Edge], kind: Via, undirected: bool) -> list[Edge]:
         if count > limit:
             raise Unreadable(f"{label!r} has {count:,} {kind}; the limit is {limit:,}.")
     return list(edges[::2] if kind == "friends" else edges)
+
+
+def require_room(
+    planned: Sequence[Edge], kind: Via, known: Mapping[str, Profile], target: Target
+) -> None:
+    """Refuses a plan that, with the ties already stored, would take a user past a cap."""
+    wanted: dict[str, list[str]] = defaultdict(list)
+    for source, other in planned:
+        wanted[source].append(other)
+        if kind == "friends":
+            wanted[other].append(source)
+    caps: dict[Via, int] = {"follows": MAX_FOLLOWS}
+    if kind == "friends":  # Friends follow each other too.
+        caps["friends"] = MAX_FRIENDS
+
+    def may_pass_a_cap(label: str) -> bool:
+        # Counts lag, except in a folder that this process holds and has caught up.
+        counts = {"follows": known[label].following, "friends": known[label].friends}
+        is_near = any(counts[via] + len(wanted[label]) > cap for via, cap in caps.items())
+        return not known[label].deleted and (is_near or target.runtime is None)
+
+    def check(label: str) -> None:
+        stored = {pair.other_id: pair for pair in store.query_all(Pair, known[label].id)}
+        others = (known.get(other) for other in wanted[label])
+        ties = [
+            stored.get(user.id) if user else None for user in others if not (user and user.deleted)
+        ]
+        for via, cap in caps.items():
+            new = sum(not (pair and (pair.blocked or pair.connects(via))) for pair in ties)
+            if new and (total := new + sum(pair.connects(via) for pair in stored.values())) > cap:
+                raise Unreadable(f"{label!r} would have {total:,} {via}; the limit is {cap:,}.")
+
+    each(check, filter(may_pass_a_cap, wanted.keys() & known.keys()))
 
 
 def write(

@@ -1,10 +1,11 @@
-"""Splits a file into rows, working out its delimiter."""
+"""Splits text into rows, working out its delimiter."""
 
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
+
+from kithly_infra.importing.errors import Unreadable
 
 ERROR_CELL = re.compile(r"#N/A|#(REF|VALUE|DIV/0|NUM|NULL)!|#NAME\?")
 
@@ -17,23 +18,12 @@ _SAMPLE_LINES = 200
 Line = tuple[int, str]
 
 
-class Unreadable(Exception):
-    """The file is broken or ambiguous. The message names the line and the cause."""
-
-
 class Row(NamedTuple):
     line: int
     cells: list[str]
 
 
-def read(path: Path, delimiter: str | None) -> list[Row]:
-    try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise Unreadable(f"line {line} is not UTF-8. Save the file as UTF-8.") from None
-    except OSError as error:
-        raise Unreadable(f"{error.strerror}.") from None
+def read(text: str, delimiter: str | None) -> list[Row]:
     # An error in a row's first cell would otherwise pass for a comment.
     lines = [
         (number, line)
@@ -77,8 +67,9 @@ def _delimiter_of(lines: Sequence[Line]) -> str:
     if scores[best][0] and (not rivals or (best, rivals) == ("tab", ["space"])):
         return best
     number, text = lines[min(len(lines), _SAMPLE_LINES) - 1]
-    if not scores[best][0] and not _ANY_DELIMITER.search(text):
-        return "space"  # There is one label a line, which is reported as such.
+    if not scores[best][0] and not _ANY_DELIMITER.search(text.strip("\t,;| ")):
+        # There is one label a line, which is reported as such.
+        return next((name for name, mark in _DELIMITERS.items() if mark in text), "space")
     raise Unreadable(
         f"line {number} ({text[:60]!r}) splits in more than one way. Give --delimiter."
     )

@@ -11,6 +11,17 @@ from kithly_infra.cli.app import Steps
 _USERS_PER_TRANSACTION = 33
 
 
+def existing(labels: Iterable[str]) -> dict[str, Profile]:
+    """By label. A deleted account's is among them."""
+    keys = {label: ExternalIdClaim.key(label) for label in labels}
+    claims = store.get_many(keys.values())
+    owners = {
+        label: Profile.key(claims[key].user_id) for label, key in keys.items() if key in claims
+    }
+    found = store.get_many(owners.values())
+    return {label: found[key] for label, key in owners.items() if key in found}
+
+
 def ensure(labels: Iterable[str]) -> tuple[dict[str, str], int]:
     """The id for each label but those of deleted accounts, and how many users are new."""
     distinct = list(dict.fromkeys(labels))

@@ -24,6 +24,10 @@ def edges(
         int | None,
         typer.Option(min=0, help="Skip this many rows, and take every other label as it is."),
     ] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(help="Such as windows-1252. UTF-8 or a file with a BOM needs none."),
+    ] = None,
     data: DataOption = DEFAULT_DATA,
     stage: StageOption = None,
 ) -> None:
@@ -32,15 +36,18 @@ def edges(
     from kithly_infra.importing import connections, edge_list, users
 
     try:
-        parsed = edge_list.read(file, delimiter, header_rows)
+        parsed = edge_list.read(file, delimiter, header_rows, encoding)
         planned = connections.plan(parsed.edges, kind, undirected)
+        for row in parsed.headings:
+            typer.echo(f"Line {row.line} is taken as a title or header.", err=True)
+        labels = list(dict.fromkeys(label for edge in planned for label in edge))
+        with connected(data, stage, create=True) as target:
+            target.catch_up()
+            connections.require_room(planned, kind, users.existing(labels), target)
+            user_ids, new_users = users.ensure(labels)
+            outcomes = connections.write(planned, kind, user_ids, target)
     except edge_list.Unreadable as reason:
         raise Failure(f"{file}: {reason} Nothing was imported.") from None
-    for row in parsed.headings:
-        typer.echo(f"Line {row.line} is taken as a title or header.", err=True)
-    with connected(data, stage, create=True) as target:
-        user_ids, new_users = users.ensure(label for edge in planned for label in edge)
-        outcomes = connections.write(planned, kind, user_ids, target)
     typer.echo(
         f"Imported {outcomes['new']:,} {kind} and {new_users:,} new users. Skipped:"
         f" {outcomes['present']:,} already there, {parsed.repeats:,} repeats,"

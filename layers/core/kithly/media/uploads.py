@@ -22,7 +22,7 @@ def _supported_type(given: object) -> object:
     # A browser calls its recordings, for instance, `video/webm;codecs=vp8,opus`.
     name = given.partition(";")[0].strip().lower()
     if (name := formats.ALIASES.get(name, name)) not in get_args(formats.ContentType):
-        raise ValueError("must be a supported image or video, such as a JPEG or an MP4")
+        raise ValueError("The file must be a supported image or video, such as a JPEG or an MP4.")
     return name
 
 
@@ -48,7 +48,7 @@ def announce(request: Request, body: NewMedia) -> views.MediaToUpload:
     is_unknown = body.content_type == formats.UNKNOWN_TYPE
     kind = "video" if is_unknown else formats.kind_of(body.content_type)
     if body.size > (limit := formats.max_bytes(kind)):
-        raise problems.invalid("size", f"must be at most {formats.in_megabytes(limit)}")
+        raise problems.invalid("size", f"The file must be at most {formats.in_megabytes(limit)}.")
     media = Media.key(ids.new_timed_id() + request.user_id).new(
         **body.model_dump(), status="pending", expires_at=clock.ttl_after(_UNFINISHED_KEPT)
     )

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import regex
 
-# What no link holds: spaces, emoji, controls of direction, and CJK punctuation, which has no space
-# after it.
+# What no link holds: spaces, markup, emoji, controls of direction, and CJK punctuation, which has
+# no space after it.
 _RUN = regex.compile(
-    r"[^\s<>\p{Extended_Pictographic}\p{RI}\p{Bidi_Control}\u200b\uff5c"
+    r"[^\s<>\x22\p{Extended_Pictographic}\p{RI}\p{Bidi_Control}\u200b\uff5c"
     r"[\p{P}&&[\u3000-\u303f\uff01-\uff65]]]{4,}",
     regex.V1,
 )
