@@ -18,7 +18,7 @@ def test_a_page_of_twenty_and_marking_it_read(world, ada):
     page.assert_within(round_trips=3, read_units=60)
     some = ada.put(f"{LIST}/read", up_to=page["items"][10]["id"])
     some.assert_within(round_trips=4, read_units=25, write_units=2)
-    read_all(ada).assert_within(round_trips=2, write_units=2)
+    read_all(ada).assert_within(round_trips=2, read_units=3, write_units=2)
 
 
 def test_the_count_stops_at_99_and_so_does_its_cost(world, ada):
@@ -38,7 +38,7 @@ def test_the_count_stops_at_99_and_so_does_its_cost(world, ada):
 def test_the_count_agrees_with_the_list_under_any_number_of_hidden_items(
     world, ada, ben, cleo, monkeypatch
 ):
-    monkeypatch.setattr(inbox, "_COUNTED_AT_ONCE", 4)
+    monkeypatch.setattr(inbox, "_FIRST_READ", 4)
     ben.follow(ada)
     for number in range(14):
         cleo.publish("@ada")
@@ -49,7 +49,7 @@ def test_the_count_agrees_with_the_list_under_any_number_of_hidden_items(
     block(ada, cleo)
 
     assert told(ada) == [("mention", "ben"), ("follow", "ben")]
-    assert unread(ada) == 1
+    assert unread(ada) == 2
     ada.get(LIST).assert_within(round_trips=6, read_units=40)
 
 

@@ -2,10 +2,11 @@ from kithly.http.endpoint import endpoint
 from kithly.http.paging import Page
 from kithly.http.request import Request
 from kithly.notifications import inbox
+from kithly.notifications.messages import ShelveHidden
 from kithly.notifications.views import NotificationList
 
 
-@endpoint("GET /v1/notifications")
+@endpoint("GET /v1/notifications", sends=[ShelveHidden])
 def handler(request: Request, page: Page) -> NotificationList:
     """List your notifications
 

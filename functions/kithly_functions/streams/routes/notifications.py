@@ -13,6 +13,7 @@ from kithly.notifications.messages import (
     SendNotification,
     SocketsInDoubt,
     SubscriptionChanged,
+    Unshelve,
 )
 from kithly.posts.items import Post, Reaction
 from kithly.runtime.messages import Message
@@ -30,6 +31,21 @@ def notified(change: Change[Notification]) -> Iterator[Message]:
         yield PushNotification(user_id=user_id, notification_id=notification_id)
         if webhooks.is_wanted(NOTIFICATION_CREATED):
             yield SendNotification(user_id=user_id, notification_id=notification_id)
+
+
+@route(Pair, sends=[Unshelve])
+def heard_again(change: Change[Pair]) -> Iterator[Message]:
+    old, new = change.old, change.new
+    if (old.muting or old.blocked) and not (new.muting or new.blocked):
+        yield Unshelve(actor_id=new.other_id, user_id=new.actor_id)
+
+
+@route(Profile, sends=[Unshelve])
+def account_returned_or_ended(change: Change[Profile]) -> Iterator[Message]:
+    old, new = change.old, change.new
+    opened = (old.suspended and not new.suspended) or (old.private and not new.private)
+    if opened or change.touches("deleted"):
+        yield Unshelve(actor_id=new.id)
 
 
 @route(Subscription, sends=[SubscriptionChanged])

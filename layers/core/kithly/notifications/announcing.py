@@ -38,7 +38,7 @@ def event_for(message: Notified) -> EventView | None:
     views.load(scene, [notification])
     if not views.is_visible(scene, notification):
         return None
-    shown = views.render(scene, notification, read=mark is not None and key.name <= mark.up_to)
+    shown = views.render(scene, notification, read=mark is not None and mark.covers(key.name))
     return EventView(
         id=event_id(message.user_id, notification.id),
         type=NOTIFICATION_CREATED,

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from kithly import store
 from kithly.graph.items import Pair
-from kithly.notifications.items import Kind, Topic
+from kithly.notifications.items import Kind, Notification, Topic
 from kithly.notifications.messages import Acted
-from kithly.posts.items import Post, Reaction
+from kithly.posts.items import LIKE, Post, Reaction, Reactor
 from kithly.store import Item, Key
 
 BY_PAIR: Mapping[Kind, Callable[[Pair], bool]] = {
@@ -21,6 +21,7 @@ BY_REACTION: Mapping[Kind, Callable[[Reaction], bool]] = {
     "repost": lambda reaction: reaction.reposted,
 }
 _UNDOABLE: Mapping[Kind, Callable[[Any], bool]] = {**BY_PAIR, **BY_REACTION}
+_REACTORS_READ = 500
 
 
 class Cause(NamedTuple):
@@ -31,9 +32,7 @@ class Cause(NamedTuple):
 
     @property
     def topic(self) -> Key[Topic]:
-        """A new post is one topic, however many reasons it has to reach someone."""
-        subject = self.post.id if self.post else self.actor_id
-        return Topic.at(self.recipient_id, f"{self.kind}:{subject}" if self.fact else subject)
+        return _topic(self.recipient_id, self.kind, self.post.id if self.post else self.actor_id)
 
     @property
     def fact(self) -> Key[Item] | None:
@@ -46,6 +45,22 @@ class Cause(NamedTuple):
 
     def stands(self, facts: Mapping[Any, Item]) -> bool:
         return self.fact is None or (self.fact in facts and _UNDOABLE[self.kind](facts[self.fact]))
+
+
+def topic_of(notification: Notification) -> Key[Topic]:
+    subject = notification.post_id or notification.actor_ids[0]
+    return _topic(notification.key_owner, notification.kind, subject)
+
+
+def _topic(recipient_id: str, kind: str, subject: str) -> Key[Topic]:
+    """A new post is one topic, however many reasons it has to reach someone."""
+    return Topic.at(recipient_id, f"{kind}:{subject}" if kind in _UNDOABLE else subject)
+
+
+def some_reactors(post_id: str, kind: str) -> list[str]:
+    """For a group that has outgrown its topic. Reverse edges lag, so a few may have left."""
+    edges = store.query(Reactor, post_id, limit=_REACTORS_READ).items
+    return [one.user_id for one in edges if (one.vote == LIKE if kind == "like" else one.reposted)]
 
 
 def read_posts(acts: list[Acted]) -> dict[str, Post]:

@@ -25,11 +25,7 @@ Kind = Literal[
 SubscriptionKind = Literal["users", "communities", "posts"]
 
 
-class Notification(Item):
-    """Named by its id, which begins with the time of its latest news."""
-
-    PARTITION, KIND, FACT = "NOTIFICATIONS", "NOTIFICATION", True
-
+class _News(Item):
     kind = UnicodeAttribute()
     actor_ids = HexList(default=())
     """The newest few."""
@@ -42,6 +38,12 @@ class Notification(Item):
     root_id = UnicodeAttribute(null=True)
     community_id = UnicodeAttribute(null=True)
 
+
+class Notification(_News):
+    """Named by its id, which begins with the time of its latest news."""
+
+    PARTITION, KIND, FACT = "NOTIFICATIONS", "NOTIFICATION", True
+
     @classmethod
     def key(cls, recipient_id: str, notification_id: str) -> Key[Self]:
         return cls.at(recipient_id, notification_id)
@@ -53,6 +55,22 @@ class Notification(Item):
     @property
     def created_at(self) -> int:
         return ids.created_at(self.key_name)
+
+
+class Shelved(_News):
+    """A hidden notification, kept out of its list and under its actor until it may show again."""
+
+    PARTITION, KIND, FACT = "SHELVED", "SHELVED", True
+
+    @classmethod
+    def of(cls, notification: Notification) -> Self:
+        key = cls.at(notification.actor_ids[0], notification.key_owner + notification.id)
+        return key.new(**notification.attribute_values)
+
+    @property
+    def notification(self) -> Notification:
+        key = Notification.key(self.key_name[: ids.ID_LENGTH], self.key_name[ids.ID_LENGTH :])
+        return key.new(**self.attribute_values)
 
 
 class Topic(Item):
@@ -71,7 +89,13 @@ class Topic(Item):
 class ReadMark(Item):
     PARTITION, KIND, FACT = "NOTIFICATIONS", "READ", True
 
-    up_to = UnicodeAttribute()
+    up_to = UnicodeAttribute(default="")
+    """Every notification up to this id is read."""
+    seen = HexList(default=())
+    """The newer ones that are read, each by the start of its id."""
+
+    def covers(self, notification_id: str) -> bool:
+        return notification_id <= self.up_to or notification_id[: ids.ID_LENGTH] in self.seen
 
     @classmethod
     def key(cls, user_id: str) -> Key[Self]:

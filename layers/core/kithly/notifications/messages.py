@@ -2,7 +2,7 @@
 
 from kithly.events.messages import WEBHOOKS
 from kithly.notifications.items import Kind
-from kithly.runtime.messages import AUDIENCES, Message, Queue
+from kithly.runtime.messages import AUDIENCES, BULK, Message, Queue
 
 NOTIFICATIONS = Queue("notifications", pack=20)
 NOTIFICATION_CREATED = "notification.created"
@@ -26,6 +26,24 @@ class TellSubscribers(Message):
     post_id: str
     target_id: str
     past: str
+
+
+class ShelveHidden(Message):
+    """A read has met many hidden notifications, from the id `start` down."""
+
+    QUEUE = BULK
+
+    user_id: str
+    start: str
+
+
+class Unshelve(Message):
+    """What this actor did may show again, to one user or to all."""
+
+    QUEUE = BULK
+
+    actor_id: str
+    user_id: str = ""
 
 
 class SubscriptionChanged(Message):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from kithly import clock, ids, store, visibility
 from kithly.http.request import Viewer
 from kithly.notifications import ordering
-from kithly.notifications.causes import Cause
+from kithly.notifications.causes import Cause, some_reactors
 from kithly.notifications.items import Notification, Topic
 from kithly.parallel import each
 from kithly.scene import Scene
@@ -63,11 +63,28 @@ def _settle_one(task: _Task, found: Mapping[Any, Any]) -> list[Cause]:
     if not joined and not left:
         return []
     after = _moved(before, joined, left, task.id_for_news)
+    earlier = _earlier_causes(first, after) if left and after.overflowed else []
+    after.actor_ids = (*after.actor_ids, *(cause.actor_id for cause in earlier))
     if not store.try_commit(*_writes(before, after, first)):
         return task.causes
     # A newer worker may have found nothing to do just before this write, so facts are read again.
     moved = {*left, *set(joined).intersection(after.actor_ids)}
-    return [cause for cause in task.causes if cause.fact and cause.actor_id in moved]
+    again = (cause for cause in task.causes if cause.fact and cause.actor_id in moved)
+    return [*earlier, *again]
+
+
+def _earlier_causes(cause: Cause, topic: Topic) -> list[Cause]:
+    """Refills a group whose newest actors have left, so that they do not take the rest along."""
+    if cause.post is None or len(topic.actor_ids) >= _ACTORS_IN_NOTIFICATION:
+        return []
+    forgotten = [
+        cause._replace(actor_id=actor_id)
+        for actor_id in some_reactors(cause.post.id, cause.kind)
+        if actor_id not in (cause.recipient_id, *topic.actor_ids)
+    ]
+    facts = store.get_many(one.fact for one in forgotten if one.fact)
+    standing = [one for one in forgotten if one.stands(facts)]
+    return standing[: _ACTORS_IN_TOPIC - len(topic.actor_ids)]
 
 
 def _heard(causes: Sequence[Cause]) -> list[str]:

@@ -1,6 +1,6 @@
 """How notifications are shown: load, filter, render."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import cast
 
@@ -10,11 +10,13 @@ from kithly import clock, visibility
 from kithly.accounts.views import Card, card
 from kithly.http.paging import Listing
 from kithly.http.schema import View
+from kithly.notifications import causes
 from kithly.notifications.items import Kind, Notification
 from kithly.posts import views as posts
 from kithly.scene import Scene
 
 _CARDS = 3
+_BURIED_GROUPS = 20
 
 
 class NotificationView(View):
@@ -31,6 +33,11 @@ class NotificationView(View):
 
 class Unread(View):
     unread: int = Field(description="How many items of the whole list are unread, up to 99.")
+    exact: bool = Field(
+        default=True,
+        exclude_if=bool,
+        description="Sent only when false: `unread` may be low, while a flood is cleared away.",
+    )
 
 
 class NotificationList(Unread, Listing[NotificationView]):
@@ -53,10 +60,31 @@ def load(scene: Scene, shown: Sequence[Notification], counted: Sequence[Notifica
     )
     in_doubt = (each for each in counted if not visibility.hears_from(scene, each.actor_ids[0]))
     scene.load(users=[actor_id for each in in_doubt for actor_id in each.actor_ids])
+    partly_hidden = [each for each in shown if not all(_heard(scene, each))]
+    _widen(scene, [*partly_hidden, *(each for each in counted if not any(_heard(scene, each)))])
+
+
+def _widen(scene: Scene, notifications: Sequence[Notification]) -> None:
+    """Gives groups their earlier actors, in memory, so that the newest cannot hide the rest."""
+    groups = [each for each in notifications if each.actor_count > len(each.actor_ids)]
+    scene.load(also=map(causes.topic_of, groups))
+    for group in groups:
+        if topic := scene.get(causes.topic_of(group)):
+            group.actor_ids = tuple(dict.fromkeys([*group.actor_ids, *topic.actor_ids]))
+    scene.load(users=[actor_id for group in groups for actor_id in group.actor_ids])
+    buried = [each for each in groups if each.overflowed and not any(_heard(scene, each))]
+    for group in buried[:_BURIED_GROUPS]:
+        others = set(causes.some_reactors(group.post_id, group.kind)) - {group.key_owner}
+        group.actor_ids = tuple(dict.fromkeys([*group.actor_ids, *sorted(others)]))
+        scene.load(users=others)
+
+
+def _heard(scene: Scene, notification: Notification) -> Iterator[bool]:
+    return (visibility.hears_from(scene, actor_id) for actor_id in notification.actor_ids)
 
 
 def is_visible(scene: Scene, notification: Notification) -> bool:
-    if not any(visibility.hears_from(scene, actor_id) for actor_id in notification.actor_ids):
+    if not any(_heard(scene, notification)):
         return False
     if notification.post_id is None:
         return True
@@ -81,7 +109,7 @@ def render(scene: Scene, notification: Notification, *, read: bool) -> Notificat
         id=notification.id,
         kind=cast(Kind, notification.kind),
         actors=[card(profile) for profile in map(scene.profile, heard[:_CARDS]) if profile],
-        actor_count=actor_count - (len(notification.actor_ids) - len(heard)),
+        actor_count=max(actor_count - (len(notification.actor_ids) - len(heard)), len(heard)),
         post=post,
         read=read,
         created_at=clock.to_datetime(notification.created_at),
