@@ -118,7 +118,8 @@ def test_reports_reach_the_admins_and_the_moderators_of_their_community(world, a
 
     assert (report["reporter"]["id"], report["user"]["id"]) == (cleo.id, ben.id)
     assert (report["post"]["id"], report["reason"], report["status"]) == (post_id, "Spam", "open")
-    assert ada.walk("/v1/reports", community="garden") == [report]
+    (queued,) = ada.walk("/v1/reports", community="garden")
+    assert queued | {"snapshot": None} == report
     assert root.ids("/v1/reports", limit=2) == [*others[::-1], report["id"]]
     verdict = ("PATCH", f"/v1/reports/{others[0]}", {"status": "dismissed"})
     assert (ada.attempt(*verdict).status, cleo.attempt(*verdict).status) == (404, 403)
@@ -150,7 +151,7 @@ def test_a_block_stops_no_report_and_a_report_shows_nothing_through_it(world, ad
     assert (of_user["user"]["id"], of_post["post"]["text"]) == (ben.id, "zebra")
 
 
-def test_a_report_keeps_no_copy_of_a_deleted_post(world, ada, ben):
+def test_a_report_of_a_deleted_post_still_names_its_author(world, ada, ben):
     root, post_id = admin(world), ben.publish("zebra")
     ada.post("/v1/reports", post_id=post_id, reason="Abuse")
     ben.delete(f"/v1/posts/{post_id}")
@@ -159,7 +160,7 @@ def test_a_report_keeps_no_copy_of_a_deleted_post(world, ada, ben):
     (report,) = root.walk("/v1/reports")
 
     assert (report["post"], report["user"]["id"]) == (None, ben.id)
-    assert "zebra" not in world.stored_text()
+    assert report["snapshot"]["text"] == "zebra"
 
 
 @pytest.mark.parametrize(

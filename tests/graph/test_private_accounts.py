@@ -158,3 +158,17 @@ def test_neither_a_follow_nor_an_approval_passes_the_cap(ada, ben, cleo):
 
     assert ada.attempt("PUT", "/v1/users/@cleo/follow").problem == (422, "too_many_follows")
     assert ben.attempt("PUT", "/v1/me/followers/@ada").problem == (422, "too_many_follows")
+
+
+def test_a_slow_follow_that_was_approved_is_not_turned_back_into_a_request(world, ada, ben):
+    def approve_and_turn_private():
+        ben.put(f"/v1/me/followers/{ada.id}")
+        ben.patch("/v1/me", private=True)
+
+    def is_second_look(call):
+        return call.operation == "GetItem" and matching("follow", f"USER#{ben.id}")(call)
+
+    with meanwhile(world, is_second_look, approve_and_turn_private):
+        ada.follow(ben)
+
+    assert between(ada, ben) == {"following"}

@@ -26,6 +26,9 @@ class Inspection:
 
     def contents(self, body):
         """Finds every post, person and community, however deeply nested."""
+        if isinstance(body, dict) and "snapshot" in body:
+            self._snapshot(self._subject_of(body), body["snapshot"])
+            body = body | {"snapshot": None}
         if isinstance(body, dict):
             if body.get("text") is not None:
                 self._post(body)
@@ -87,6 +90,25 @@ class Inspection:
         if tuple(shown["viewer"].values()) not in flags:
             self._fail("own action missing", f"{post} has {shown['viewer']}")
         self._counts(post, shown, counts.of_post)
+
+    def _snapshot(self, report, shown):
+        post = report.post
+
+        def is_due(facts):
+            is_moderator = model.moderates(facts, self._viewer, post.community)
+            return is_moderator and model.exists(facts, post.author)
+
+        if shown is None:
+            if self._window.must(lambda facts: is_due(facts) and facts[report] is not None):
+                self._fail("wrong list", f"{report} has lost what was reported")
+        elif not self._window.may(is_due):
+            self._fail("leak", f"what {report} kept")
+        elif self._cast.post_with(shown["text"]) is not post:
+            self._fail("leak", f"{report} kept {shown['text'][:40]}")
+        elif report.text not in (None, shown["text"]):
+            self._fail("wrong list", f"what {report} kept has changed")
+        else:
+            report.text = shown["text"]
 
     def _person(self, shown):
         person, viewer = self._person_with(shown["id"]), self._viewer

@@ -64,6 +64,8 @@ class Report(Named):
 
     reporter: Person | None = None
     post: Post | None = None
+    text: str | None = None
+    """What was reported, once a moderator has seen it."""
 
 
 SERVICE = Person("service")

@@ -43,6 +43,12 @@ def can_moderate(scene: Scene, community_id: str | None) -> bool:
     return is_moderator or scene.viewer.is_admin()
 
 
+def can_see_snapshot(scene: Scene, author_id: str, community_id: str | None) -> bool:
+    """What a report kept. It outlives its post, but not its author."""
+    author = scene.profile(author_id)
+    return author is not None and not author.deleted and can_moderate(scene, community_id)
+
+
 def can_read_community(scene: Scene, community_id: str) -> bool:
     """Its posts and members. That a private community exists is no secret."""
     community = scene.community(community_id)

@@ -2,7 +2,7 @@ from kithly.http.endpoint import endpoint
 from kithly.http.request import Request
 from kithly.http.schema import Body
 from kithly.reports import queues
-from kithly.reports.items import Report, ReportStatus
+from kithly.reports.items import Report, ReportStatus, Snapshot
 from kithly.reports.views import ReportView
 
 
@@ -10,7 +10,7 @@ class Verdict(Body):
     status: ReportStatus
 
 
-@endpoint("PATCH /v1/reports/{id}", refuses=[403], writes=[Report])
+@endpoint("PATCH /v1/reports/{id}", refuses=[403], writes=[Report, Snapshot])
 def handler(request: Request, id: str, body: Verdict) -> ReportView:
     """Resolve a report
 

@@ -28,6 +28,8 @@ def approve(request: Request, user_id: str) -> views.Relationship:
                 raise problems.not_found("follow request")
             follows.require_room_to_follow(asker)
             pairs.begin_follow(theirs)
+        elif follows.may_be_unfinished(theirs):
+            theirs.following_since += 1  # Keeps its request from turning it back.
 
     return views.relationship(*pairs.change(request.user_id, user_id, rule))
 

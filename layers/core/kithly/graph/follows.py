@@ -29,7 +29,7 @@ def follow(request: Request, user_id: str) -> views.Relationship:
         except store.ConditionFailed:  # Blocked, or approved, since it was read.
             pair = store.get(Pair.key(me, user_id)) or Pair()
             pairs.refuse_blocked(pair)
-    elif clock.now() - pair.following_since < _RETRIED_WITHIN:
+    elif may_be_unfinished(pair):
         pair = _finish(pair, is_public=not followed.private)
     return views.relationship(pair, scene.pair_from(user_id))
 
@@ -38,6 +38,11 @@ def unfollow(follower_id: str, user_id: str) -> None:
     pairs.refuse_oneself(follower_id, user_id)
     follow = Pair.following_since, Pair.requested_at, Pair.imported, Pair.by_friendship
     store.clear(Pair.key(follower_id, user_id), *follow)
+
+
+def may_be_unfinished(follow: Pair) -> bool:
+    """The request that made it may still be running, or be tried again."""
+    return clock.now() - follow.following_since < _RETRIED_WITHIN
 
 
 def has_room_to_follow(profile: Profile) -> bool:

@@ -12,6 +12,7 @@ from kithly.media import formats
 from kithly.media.cleaning import sniffing
 from kithly.media.cleaning.result import Rejected
 from kithly.media.items import UNUSED_KEPT, Media, served_key, thumbnail_of, upload_key
+from kithly.reports.items import HeldFile
 
 _ERASED_AT_ONCE = 1000
 
@@ -33,6 +34,9 @@ def reconcile(media_id: str) -> None:
             store.update(key, *outcome, when=Media.is_live() & (Media.status == "pending"))
         )
         media = store.get(key)
+    if media is None and any(store.query_all(HeldFile, key.owner, prefix=key.name)):
+        bucket.delete([upload])  # A report holds the served files, and asks again when it ends.
+        return
     kept = (media.file, thumbnail_of(media.file)) if media and media.file else ()
     served = (each.key for each in bucket.files(served_key(key.owner, key.name)))
     bucket.delete([upload, *(each for each in served if not each.endswith(kept))])

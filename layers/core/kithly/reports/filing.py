@@ -11,6 +11,7 @@ from kithly.http.idempotency import Creation, create_once
 from kithly.http.request import Request
 from kithly.http.schema import Body
 from kithly.posts import pages
+from kithly.reports import snapshots
 from kithly.reports.items import Report
 from kithly.reports.views import ReportView, show
 from kithly.scene import Scene
@@ -48,16 +49,20 @@ def _plan(scene: Scene, reporter_id: str, body: NewReport) -> Creation:
     report = Report.key(ids.new_timed_id() + reporter_id).new(reason=body.reason)
     if body.post_id is not None:
         if ids.is_post_id(body.post_id):
-            scene.load(posts=[body.post_id], users=[reporter_id])
+            scene.load(posts=[body.post_id], users=[reporter_id], whole_text=True)
         post = pages.visible_post(scene.without_blocks(), body.post_id)
         report.post_id, report.community_id = post.id, post.community_id
         report.user_id = post.author_id
+        snapshot = snapshots.of_post(scene, post, report.id)
     else:
         report.user_id = users.required_id(body.user_id or "")
         scene.load(users=[report.user_id, reporter_id])
-        users.visible_profile(scene.without_blocks(), report.user_id)
+        profile = users.visible_profile(scene.without_blocks(), report.user_id)
+        snapshot = snapshots.of_profile(profile, report.id)
     if report.user_id == reporter_id:
         field = "post_id" if report.post_id else "user_id"
         raise problems.invalid(field, "You cannot report yourself or your own post.", "oneself")
-    scene.add([report])
-    return Creation(report.id, [store.put(report, store.absent())])
+    report.snapshot_bytes = len(snapshot.text.encode())
+    report.snapshot_digest = snapshot.digest
+    scene.add([report, snapshot])
+    return Creation(report.id, [store.put(report, store.absent()), *snapshots.creation(snapshot)])

@@ -1,11 +1,15 @@
 """Items of reports."""
 
+import hashlib
+import json
 from typing import Literal, Self, get_args
 
 from pynamodb.attributes import UnicodeAttribute
 
 from kithly import ids
+from kithly.media.items import Attachments, id_of
 from kithly.store import Item, Key
+from kithly.store.attributes import count
 from kithly.store.edges import ReverseEdge
 
 ReportStatus = Literal["open", "actioned", "dismissed"]
@@ -21,6 +25,9 @@ class Report(Item):
     community_id = UnicodeAttribute(null=True)
     reason = UnicodeAttribute()
     status = UnicodeAttribute(default="open")
+    snapshot_bytes = count()
+    snapshot_digest = UnicodeAttribute(null=True)
+    """Tells whether the post still says the same, which saves reading the snapshot."""
 
     @classmethod
     def key(cls, report_id: str) -> Key[Self]:
@@ -35,6 +42,56 @@ class Report(Item):
         return self.key_owner
 
 
+class Snapshot(Item):
+    """What was reported, as it then was. It lives with its author, whose erasure it follows."""
+
+    PARTITION, KIND, FACT = "SNAPSHOTS", "SNAPSHOT", True
+
+    title = UnicodeAttribute(null=True)
+    text = UnicodeAttribute(default="")
+    media = Attachments(default=())
+
+    @classmethod
+    def key(cls, author_id: str, report_id: str) -> Key[Self]:
+        return cls.at(author_id, report_id)
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return tuple(each.file for each in self.media)
+
+    @property
+    def digest(self) -> str:
+        content = json.dumps([self.title, self.text, self.media]).encode()
+        return hashlib.blake2s(content, digest_size=16).hexdigest()
+
+
+class HeldFile(ReverseEdge):
+    """Keeps a reported file in the bucket after its author has deleted it."""
+
+    PARTITION, KIND = "SNAPSHOTS", "HELD"
+    SOURCE = Snapshot
+
+    @classmethod
+    def key(cls, author_id: str, file: str, report_id: str) -> Key[Self]:
+        return cls.at(author_id, file[: ids.ID_LENGTH] + report_id)
+
+    @property
+    def media_id(self) -> str:
+        return id_of(self.key_owner, self.key_name)
+
+    @classmethod
+    def keys_for(cls, fact: Snapshot) -> list[Key[Self]]:
+        return [cls.key(fact.key_owner, file, fact.key_name) for file in fact.files]
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Snapshot]:
+        return Snapshot.key(key.owner, key.name[ids.ID_LENGTH :])
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Snapshot) -> Self | None:
+        return key.new(expires_at=fact.expires_at)
+
+
 class QueuedReport(ReverseEdge):
     """A report's place in the site's queue or a community's, under its status."""
 
@@ -44,7 +101,8 @@ class QueuedReport(ReverseEdge):
 
     user_id = UnicodeAttribute()
     post_id = UnicodeAttribute(null=True)
-    """Copies, so that what is reported loads beside the report."""
+    snapshot_bytes = count()
+    """Copies, so that a page is sized, and what is reported loads, beside the reports."""
 
     @classmethod
     def key(cls, queue: str, status: str, report_id: str) -> Key[Self]:
@@ -72,5 +130,8 @@ class QueuedReport(ReverseEdge):
 
     @classmethod
     def implied_by(cls, key: Key[Self], fact: Report) -> Self | None:
-        belongs = key == cls.key(key.owner, fact.status, fact.id)
-        return key.new(user_id=fact.user_id, post_id=fact.post_id) if belongs else None
+        if key != cls.key(key.owner, fact.status, fact.id):
+            return None
+        return key.new(
+            user_id=fact.user_id, post_id=fact.post_id, snapshot_bytes=fact.snapshot_bytes
+        )

@@ -1,14 +1,21 @@
 """The queues where reports wait, and moderators' verdicts."""
 
+from itertools import accumulate
+
 from kithly import ids, store, visibility
 from kithly.communities import lookup
 from kithly.http import problems
 from kithly.http.paging import Page
 from kithly.http.request import Viewer
 from kithly.parallel import together
-from kithly.reports.items import QueuedReport, Report, ReportStatus
+from kithly.reports import snapshots
+from kithly.reports.items import QueuedReport, Report, ReportStatus, Snapshot
 from kithly.reports.views import ReportList, ReportView, show
 from kithly.scene import Scene
+from kithly.store import races
+
+_SNAPSHOT_BYTES_PER_PAGE = 500_000
+"""More than the longest post, and far inside what Lambda can answer."""
 
 
 def read_queue(viewer: Viewer, name: str | None, status: ReportStatus, page: Page) -> ReportList:
@@ -20,6 +27,9 @@ def read_queue(viewer: Viewer, name: str | None, status: ReportStatus, page: Pag
         lambda: _require_moderator(scene, community_id),
         lambda: page.read(QueuedReport, queue, prefix=f"{status}#", descending=True),
     )
+    sizes = accumulate(each.snapshot_bytes for each in queued)
+    if (fitting := sum(size <= _SNAPSHOT_BYTES_PER_PAGE for size in sizes)) < len(queued):
+        queued, cursor = queued[:fitting], page.cursor_at(queued[fitting - 1].key_name)
     keys = [Report.key(each.report_id) for each in queued]
     scene.load(
         users=[*(key.owner for key in keys), *(each.user_id for each in queued)],
@@ -30,16 +40,19 @@ def read_queue(viewer: Viewer, name: str | None, status: ReportStatus, page: Pag
     return ReportList(items=show(scene, reports), next_cursor=cursor)
 
 
+@races.retried
 def resolve(viewer: Viewer, report_id: str, status: ReportStatus) -> ReportView:
     scene = Scene(viewer, fresh=True)
     report = store.get(Report.key(report_id)) if ids.is_post_id(report_id) else None
     if report is None or not _knows_of(scene, report):
         raise problems.not_found("report")
     lookup.require_moderator(scene, report.community_id)
-    if not store.try_commit(
-        store.update(report.own_key, Report.status.set(status), when=store.present())
-    ):
-        raise problems.not_found("report")
+    key = Snapshot.key(report.user_id, report.id)
+    snapshot = scene.load(also=[key]).get(key)
+    store.commit(
+        store.update(report.own_key, Report.status.set(status), when=store.present()),
+        *([snapshots.after_verdict(snapshot, status)] if snapshot else []),
+    )
     report.status = status
     return show(scene, [report])[0]
 

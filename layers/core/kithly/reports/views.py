@@ -11,9 +11,17 @@ from kithly.accounts.views import Card
 from kithly.communities.views import card_in
 from kithly.http.paging import Listing
 from kithly.http.schema import View
+from kithly.media.views import MediaView, attached
 from kithly.posts.views import PostView, render
-from kithly.reports.items import Report, ReportStatus
+from kithly.reports import snapshots
+from kithly.reports.items import Report, ReportStatus, Snapshot
 from kithly.scene import Scene
+
+
+class SnapshotView(View):
+    title: str | None = Field(description="A post's title, or a user's name.")
+    text: str = Field(description="A post's whole text, or a user's bio.")
+    media: list[MediaView] = Field(description="A post's media, or a user's avatar.")
 
 
 class ReportView(View):
@@ -21,6 +29,10 @@ class ReportView(View):
     reporter: Card | None
     post: PostView | None = Field(description="Null where a user is reported, or it is hidden.")
     user: Card | None = Field(description="Who is reported, or the post's author.")
+    snapshot: SnapshotView | None = Field(
+        description="What was reported, as it then was, for moderators alone. Null once its author"
+        " is deleted, and 90 days after the verdict."
+    )
     reason: str
     status: ReportStatus
     created_at: datetime
@@ -36,6 +48,7 @@ def show(scene: Scene, reports: Sequence[Report]) -> list[ReportView]:
         communities=[each.community_id for each in reports if each.community_id],
         posts=[each.post_id for each in reports if each.post_id],
     )
+    snapshots.load(scene, reports)
     return [_render(scene, report) for report in reports]
 
 
@@ -47,7 +60,16 @@ def _render(scene: Scene, report: Report) -> ReportView:
         reporter=card_in(scene, report.reporter_id, report.community_id),
         post=post,
         user=card_in(scene, report.user_id, report.community_id),
+        snapshot=_snapshot(scene, report),
         reason=report.reason,
         status=cast(ReportStatus, report.status),
         created_at=clock.to_datetime(ids.created_at(report.id)),
     )
+
+
+def _snapshot(scene: Scene, report: Report) -> SnapshotView | None:
+    kept = scene.get(Snapshot.key(report.user_id, report.id))
+    if kept is None or not visibility.can_see_snapshot(scene, report.user_id, report.community_id):
+        return None
+    media = [attached(report.user_id, each) for each in kept.media]
+    return SnapshotView(title=kept.title, text=kept.text, media=media)

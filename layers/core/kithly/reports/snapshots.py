@@ -1,0 +1,71 @@
+"""Copies of what was reported: taking them, and ending them."""
+
+from collections.abc import Sequence
+
+from kithly import clock, store
+from kithly.accounts.items import Profile
+from kithly.media.items import Media, id_of
+from kithly.posts.items import Post, PostBody
+from kithly.reports.items import HeldFile, Report, ReportStatus, Snapshot
+from kithly.reports.messages import EraseSnapshots, SnapshotChanged
+from kithly.runtime.messages import send
+from kithly.scene import Scene
+from kithly.store import Item, Write, edges
+
+KEPT_AFTER_VERDICT = 90 * clock.DAY
+_PAGE = 100
+
+
+def of_post(scene: Scene, post: Post, report_id: str) -> Snapshot:
+    """The scene holds the post's whole text."""
+    body = scene.get(PostBody.key(post.id)) if post.has_body else None
+    key = Snapshot.key(post.author_id, report_id)
+    return key.new(title=post.title, text=(body or post).text, media=post.media)
+
+
+def of_profile(profile: Profile, report_id: str) -> Snapshot:
+    avatar = store.get(Media.key(id_of(profile.id, profile.avatar))) if profile.avatar else None
+    return Snapshot.key(profile.id, report_id).new(
+        title=profile.display_name or profile.username,
+        text=profile.bio or "",
+        media=(avatar.attachment,) if avatar else (),
+    )
+
+
+def load(scene: Scene, reports: Sequence[Report]) -> None:
+    """The scene holds the reported posts. An open report of an unchanged one costs no read."""
+    for report in reports:
+        post = scene.post(report.post_id) if report.post_id else None
+        if post and not post.has_body and report.status == "open":
+            current = of_post(scene, post, report.id)
+            scene.add([current] if current.digest == report.snapshot_digest else [])
+    scene.load(also=[Snapshot.key(report.user_id, report.id) for report in reports])
+
+
+def creation(snapshot: Snapshot) -> list[Write[Item]]:
+    """The files are held at once, since their author may delete them before any worker runs."""
+    return [store.put(snapshot), *(store.put(key.new()) for key in HeldFile.keys_for(snapshot))]
+
+
+def after_verdict(snapshot: Snapshot, status: ReportStatus) -> Write[Item]:
+    expiry = snapshot.expires_at or clock.ttl_after(KEPT_AFTER_VERDICT)
+    action = Snapshot.expires_at.set(None if status == "open" else expiry)
+    return store.update(snapshot.own_key, action, when=store.present())
+
+
+def reconcile(change: SnapshotChanged) -> None:
+    """The author is read after the snapshot is written: either this or `erase` removes it."""
+    author_id, report_id = change.author_id, change.report_id
+    author = store.get(Profile.key(author_id))
+    if author is None or author.deleted or store.get(Report.key(report_id)) is None:
+        store.commit(store.delete(Snapshot.key(author_id, report_id)))
+    edges.reconcile(HeldFile.key(author_id, file, report_id) for file in change.files)
+
+
+def erase(page: EraseSnapshots) -> None:
+    for model in (Snapshot, HeldFile):
+        rows = store.query(model, page.author_id, limit=_PAGE, with_expired=True)
+        store.delete_many(each.own_key for each in rows.items)
+        if rows.stopped_at:
+            send([page])
+            return
