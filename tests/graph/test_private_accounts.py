@@ -161,6 +161,8 @@ def test_neither_a_follow_nor_an_approval_passes_the_cap(ada, ben, cleo):
 
 
 def test_a_slow_follow_that_was_approved_is_not_turned_back_into_a_request(world, ada, ben):
+    ben.patch("/v1/me", private=False)
+
     def approve_and_turn_private():
         ben.put(f"/v1/me/followers/{ada.id}")
         ben.patch("/v1/me", private=True)

@@ -36,7 +36,7 @@ def rebuild(state: FeedState, pairs: list[Pair] | None) -> Run | None:
         FeedState.ready.set(True),
         FeedState.timeline_version.set(timeline.version),
         FeedState.pair_count.set(len(pairs or ())),
-        FeedState.crowded.set(pairs is None or None),
+        FeedState.crowded.set(pairs is None),
     ]
     # The pairs cover these, so any that a worker has missed end here.
     if pairs is not None and (covered := state.new_follows_before(state.leased_at - leases.GRACE)):

@@ -106,7 +106,7 @@ def _page(
 ) -> UserList:
     """Reads on past hidden people, within a bound. `of_user` must be open to the viewer."""
     _, rows = together(
-        lambda: of_user and require_connections(scene, of_user),
+        lambda: require_connections(scene, of_user) if of_user else None,
         lambda: read(past=page.position, limit=page.limit + 1),
     )
     shown: list[T] = []

@@ -49,7 +49,7 @@ def creation(snapshot: Snapshot) -> list[Write[Item]]:
 
 def after_verdict(snapshot: Snapshot, status: ReportStatus) -> Write[Item]:
     expiry = snapshot.expires_at or clock.ttl_after(KEPT_AFTER_VERDICT)
-    action = Snapshot.expires_at.set(None if status == "open" else expiry)
+    action = Snapshot.expires_at.remove() if status == "open" else Snapshot.expires_at.set(expiry)
     return store.update(snapshot.own_key, action, when=store.present())
 
 
