@@ -21,7 +21,7 @@ def test_a_backup_restored_into_an_empty_stage_serves_a_feed(stage, restored, ad
     file = tmp_path / "backup"
 
     kithly("backup", "--stage", stage.name, file)
-    kithly("restore", "--stage", restored.name, file)
+    kithly("restore", "--stage", restored.name, "--settle=2", file)  # The engine counts exactly.
 
     session = Client(restored.url, config.SERVICE_KEY).post(f"{ben.path}/tokens")
     (post,) = User(restored.url, session).items("/v1/feeds/home")

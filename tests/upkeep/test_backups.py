@@ -130,6 +130,19 @@ def test_rebuild_finishes_a_restore_that_had_loaded_everything(world, ada, kithl
     assert world.visitor.get(f"/v1/users/{ada.id}")["counts"]["followers"] == 1
 
 
+def test_a_backup_leaves_out_the_media_of_accounts_that_its_table_does_not_have(
+    world, ada, kithly, tmp_path
+):
+    """As when the table is an older copy. Restored, no erasure would ever reach those files."""
+    upload(ada)
+    bucket.put(f"{bucket.SERVED}0123456789abcdef/later.webp", b"A stranger's", "image/webp")
+
+    assert kithly("backup", tmp_path / "backup.zip")[0] == 0
+
+    saved = json.loads(zipfile.Path(tmp_path / "backup.zip", "manifest.json").read_text())["files"]
+    assert {key.split("/")[1] for key in saved} == {ada.id}
+
+
 def test_a_table_needs_its_bucket(kithly, tmp_path):
     assert "Give both --table and --bucket" in kithly("backup", tmp_path / "b.zip", "--table=t")[1]
 

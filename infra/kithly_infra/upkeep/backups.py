@@ -8,6 +8,7 @@ from pathlib import Path
 from botocore.exceptions import ClientError
 
 from kithly import aws, bucket, store
+from kithly.accounts.items import Profile
 from kithly.http.items import Gate
 from kithly.parallel import chunks, each
 from kithly.runtime.router import RESTORED
@@ -45,9 +46,17 @@ def _naming(source: str) -> Iterator[None]:
 
 
 def save(path: Path) -> archive.Manifest:
+    user_ids: set[str] = set()
+
+    def items() -> Iterator[Wire]:
+        for wire in _every_item():
+            if model_of(wire) is Profile:
+                user_ids.add(scans.address_of(wire)[0].partition("#")[2])
+            yield wire
+
     with private_file.appearing_whole(path) as out:
         # Files come second, so that those of every fact are there to be found.
-        return archive.write(out, _every_item(), _every_file())
+        return archive.write(out, items(), _every_file(user_ids))
 
 
 def check(backup: archive.Backup) -> None:
@@ -93,8 +102,12 @@ def _every_item() -> Iterator[Wire]:
             shown = reached
 
 
-def _every_file() -> Iterator[tuple[str, bucket.Download]]:
-    keys = [file.key for prefix in archive.PREFIXES for file in bucket.files(prefix)]
+def _every_file(user_ids: set[str]) -> Iterator[tuple[str, bucket.Download]]:
+    """A bucket can be newer than its table. No erasure would reach the files of other accounts."""
+    listed = (file.key for prefix in archive.PREFIXES for file in bucket.files(prefix))
+    keys = [
+        key for key in listed if key.startswith(bucket.UPLOADS) or key.split("/")[1] in user_ids
+    ]
     with Steps("Reading files", len(keys)) as steps:
         for key in keys:
             try:

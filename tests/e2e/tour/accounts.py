@@ -49,6 +49,7 @@ def test_a_new_password_ends_the_old_tokens(newcomer):
 def test_mailed_codes_confirm_an_address_and_reset_a_password(visitor, newcomer, email):
     confirmation = new_code(email)
     assert newcomer.post("/v1/me/email/confirm", code=confirmation)["email_confirmed"]
+    assert newcomer.get("/v1/me/email")["confirmation"] == "none"
 
     visitor.post("/v1/password-resets", email=email)
     reset = {"email": email, "code": new_code(email, confirmation), "new_password": NEW_PASSWORD}
