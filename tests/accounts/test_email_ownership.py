@@ -168,6 +168,21 @@ def test_an_intruder_who_moves_twice_cannot_outlast_the_undoing(world, intruder_
     assert reset(world, intruders, NEW).problem == WRONG
 
 
+def test_nor_one_who_moves_again_during_it(world):
+    alice = confirmed(world, "alice")
+    move(world, alice, NEW)
+    owners = long_code_for(world, ALICE)
+    change_email(alice, "third@example.com")
+    code = code_for(world, "third@example.com")
+
+    with meanwhile(world, matching("reset", "Transact"), lambda: confirm(alice, code)):
+        assert reset(world, owners).problem == (503, "busy")
+
+    intruders = long_code_for(world, NEW)
+    assert reset(world, owners)["user"]["email"] == ALICE
+    assert reset(world, intruders, NEW).problem == WRONG
+
+
 def test_an_address_that_was_never_confirmed_gets_no_way_into_the_account(world):
     alice = world.sign_up("alice", email="typo@example.com")
     world.settle()

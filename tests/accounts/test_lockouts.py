@@ -110,6 +110,13 @@ def test_a_strangers_resets_and_guesses_leave_the_owners_code_alone(world, alice
     assert reset(world, code).status == 201
 
 
+def test_requests_that_are_refused_do_not_stop_the_owners(world, alice):
+    for _ in range(50):
+        ask_reset(world, by=at(world, 1)), ask_reset(world, by=at(world, 2))
+
+    assert ask_reset(world).status == 202
+
+
 def test_a_code_works_from_another_network(world, alice):
     ask_reset(world)
 

@@ -72,6 +72,8 @@ def test_no_name_or_title_turns_the_text_beside_it(world, ada, control):
     assert ada.patch("/v1/me", display_name=f"{control}Ada {control}")["display_name"] == "Ada"
     assert ada.get(f"/v1/users/{stored_earlier.id}")["display_name"] == "Eve"
     assert ada.post("/v1/posts", community="garden", title=f"Hi{control}")["title"] == "Hi"
+    upload = ada.post("/v1/media", content_type="image/png", size=1, title=f"Hi{control}")
+    assert upload["title"] == "Hi"
 
 
 @pytest.mark.parametrize("name", ["ليلى حسن", "נועה (Noa)\u200f", "علی\u200cرضا"])

@@ -1,5 +1,6 @@
 from kithly.store.model import model_of
 from kithly.upkeep import schema
+from tests.erasure.lives import finish
 from tests.upkeep import damage
 from tests.upkeep.answers import answers, assert_same, read_endpoints
 
@@ -22,6 +23,8 @@ def test_every_kind_of_item_is_a_fact_or_is_repaired_or_is_short_lived():
 
 
 def test_with_all_that_is_derived_deleted_every_endpoint_answers_as_before(world, town, kithly):
+    world.user("former", external_id="ext-former").delete("/v1/me")
+    finish(world)
     town.fill_a_board()
     assert names(map(model_of, world.runtime.table.items())) >= names(schema.models()) - SHORT_LIVED
     assert kithly("verify")[0] == 0

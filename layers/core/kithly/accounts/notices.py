@@ -31,11 +31,13 @@ def undo_code(notice: Notice) -> str:
     return (notice.user_id + proof)[:UNDO_CODE_LENGTH]
 
 
-def changes_undone_by(email: str, code: str) -> list[Notice]:
+def user_id_in(code: str) -> str | None:
+    return code[: ids.ID_LENGTH] if code.isascii() and ids.is_id(code[: ids.ID_LENGTH]) else None
+
+
+def undone_by(profile: Profile, email: str, code: str) -> list[Notice]:
     """The change of address that the code is for, and each since. Empty if the code is wrong."""
-    if not code.isascii() or not ids.is_id(user_id := code[: ids.ID_LENGTH]):
-        return []
-    changes = list(store.query_all(Notice, user_id, prefix=Notice.EMAIL))
+    changes = list(store.query_all(Notice, profile.id, prefix=Notice.EMAIL))
     for position, change in enumerate(changes):
         is_to_them = EmailClaim.key(change.email) == EmailClaim.key(email)
         if hmac.compare_digest(code, undo_code(change)) and is_to_them:

@@ -13,7 +13,7 @@ from kithly import store
 from kithly.accounts import codes, notices, passwords, profiles, sessions, signing_in
 from kithly.accounts.items import Code, EmailClaim, Profile
 from kithly.accounts.views import SessionView
-from kithly.http import gate
+from kithly.http import gate, problems
 from kithly.http.request import Request
 from kithly.parallel import each
 from kithly.store import Item, Write
@@ -28,8 +28,13 @@ def ask(request: Request, email: str) -> None:
     if sum(code.predecessors + 1 for code in live) >= _MAX_CODES:
         raise codes.too_many(min(code.expires_at for code in live))
     # Requests made at once all pass the test above.
-    request.count_against(gate.stranger("reset", EmailClaim.key(email).owner), gate.Limit.GUESSES)
-    codes.issue(Code.for_resetting(email, request.address))
+    mailbox = gate.stranger("reset", EmailClaim.key(email).owner)
+    attempt = request.count_against(mailbox, gate.Limit.GUESSES)
+    try:
+        codes.issue(Code.for_resetting(email, request.address))
+    except problems.Problem:
+        gate.refund(attempt)
+        raise
 
 
 def complete(request: Request, email: str, guess: str, new_password: str) -> SessionView:
@@ -71,12 +76,12 @@ def _matching_code(request: Request, email: str, guess: str) -> Code:
 
 def _undo_change_of_address(request: Request, email: str, code: str, password: str) -> SessionView:
     """Whoever changed the address knew the password, so it is replaced too."""
-    if not (undone := notices.changes_undone_by(email, code)):
+    user_id = notices.user_id_in(code)
+    # The profile first: a change that is missing from the list then fails the commit.
+    profile = store.get(Profile.key(user_id)) if user_id else None
+    if not (profile and profile.active and (undone := notices.undone_by(profile, email, code))):
         raise codes.wrong()
     change, *later = undone
-    profile = store.get(Profile.key(change.user_id))
-    if profile is None or not profile.active:
-        raise codes.wrong()
     # Or the intruder could undo the undoing, from an address that they passed through.
     store.delete_many(notice.own_key for notice in later)
     epoch, end_others = sessions.end_all(sessions.standing_of(profile.id))

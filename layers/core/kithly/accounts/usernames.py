@@ -31,7 +31,9 @@ def may_reveal(username: str, external_id: str) -> bool:
     """Whether it could have been made from that id or from an address, here or in format 1."""
     local_part = external_id.lstrip("@").partition("@")[0]
     name, made = (re.sub("[^a-z0-9]", "", each.lower()) for each in (username, local_part))
-    return username.lower().startswith(f"{_PREFIX}_") or (bool(made) and name.startswith(made[:20]))
+    return username.lower().startswith(f"{_PREFIX}_") or (
+        len(made) >= 3 and name.startswith(made[:20])
+    )
 
 
 def _username_for(label: str) -> str:

@@ -5,7 +5,7 @@ from typing import Literal, cast
 
 from pydantic import Field
 
-from kithly import clock, ids
+from kithly import clock, ids, text
 from kithly.http.schema import View
 from kithly.media import formats
 from kithly.media.items import Attachment, Media, id_of, thumbnail_of
@@ -47,7 +47,7 @@ def render(media: Media) -> MediaView:
         status=cast(Status, media.status),
         reason=media.reason,
         kind=formats.kind_of(media.content_type),
-        title=media.title,
+        title=media.title and text.without_direction_controls(media.title),
         alt=media.alt,
         created_at=clock.to_datetime(ids.created_at(media.id)),
     )
@@ -59,7 +59,7 @@ def attached(user_id: str, attachment: Attachment) -> MediaView:
         id=id_of(user_id, file),
         status="ready",
         kind=formats.kind_of(formats.type_of(file)),
-        title=attachment.title,
+        title=attachment.title and text.without_direction_controls(attachment.title),
         alt=attachment.alt,
         url=link(user_id, file),
         thumbnail_url=link(user_id, thumbnail_of(file)),

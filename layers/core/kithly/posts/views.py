@@ -13,6 +13,7 @@ from kithly.media.views import MediaView, attached
 from kithly.posts import spans
 from kithly.posts.items import Post, PostBody, Reaction, Visibility
 from kithly.scene import Scene
+from kithly.text import without_direction_controls
 
 
 class PostCounts(View):
@@ -130,7 +131,7 @@ def _without_quote(scene: Scene, post: Post) -> PostView:
         author=card(author) if author else None,
         text=post.text,
         truncated=post.has_body,
-        title=post.title,
+        title=post.title and without_direction_controls(post.title),
         community=community.name if community else None,
         parent_id=post.parent_id,
         root_id=post.root_id,
