@@ -7,7 +7,6 @@ from functools import lru_cache
 
 import regex
 
-from kithly.posts import links
 from kithly.posts.items import Post
 from kithly.posts.spans import Span
 
@@ -38,6 +37,8 @@ _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 @lru_cache(maxsize=8)  # Storing a post asks several times.
 def find(text: str) -> Sequence[Span]:
     """In order."""
+    from kithly.posts import links  # Late, since hashtag feeds import this module too.
+
     spans, words, hidden_to = [], [], 0
     for address in links.addresses(text):
         if address.is_link:

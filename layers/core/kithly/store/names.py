@@ -92,7 +92,7 @@ class NameEntry(ReverseEdge):
         return [cls.key(name, fact.key_owner) for name in cls.names_of(fact)]
 
     @classmethod
-    def fact_of(cls, key: Key[Self]) -> Key[Item]:
+    def fact_of(cls, key: Key[Any]) -> Key[Item]:
         return cls.subject_key(key.name[-ids.ID_LENGTH :])
 
     @classmethod
