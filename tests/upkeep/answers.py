@@ -37,7 +37,7 @@ def answers(town, callers):
 
 def assert_same(before, after):
     for request, answer in before.items():
-        assert (request, after[request]) == (request, answer)
+        assert after[request] == answer, f"{request}\n{answer}\n{after[request]}"
 
 
 def _values(town, path, parameter):

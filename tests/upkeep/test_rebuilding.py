@@ -22,9 +22,22 @@ def test_every_kind_of_item_is_a_fact_or_is_repaired_or_is_short_lived():
     )
 
 
-def test_with_all_that_is_derived_deleted_every_endpoint_answers_as_before(world, town, kithly):
+def add_the_rarer_items(world, town):
+    """Those of an erased external id, a reported photo, and a muted flood of mentions."""
     world.user("former", external_id="ext-former").delete("/v1/me")
+    town.dev.post("/v1/reports", post_id=town.post, reason="Pollen")
+    flooder = world.user("flooder")
+    thread = flooder.publish()
+    for _ in range(120):
+        flooder.publish("Hey @ben", parent_id=thread)
+    world.settle()
+    town.ben.put(f"/v1/users/{flooder.id}/mute")
+    town.ben.get("/v1/notifications")
     finish(world)
+
+
+def test_with_all_that_is_derived_deleted_every_endpoint_answers_as_before(world, town, kithly):
+    add_the_rarer_items(world, town)
     town.fill_a_board()
     assert names(map(model_of, world.runtime.table.items())) >= names(schema.models()) - SHORT_LIVED
     assert kithly("verify")[0] == 0
