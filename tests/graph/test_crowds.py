@@ -5,6 +5,7 @@ import pytest
 from kithly import ids, store
 from kithly.accounts import profiles
 from kithly.accounts.items import Profile
+from kithly.communities.items import Member
 from kithly.graph.items import Follower, FollowRequest, FriendRequest, Pair
 from tests.graph.ties import befriend, block, set_profile
 from tests.harness.faults import matching, meanwhile
@@ -125,3 +126,17 @@ def test_a_crowd_that_is_gone_does_not_empty_a_list_of_people(world, ada, ben, n
 
     path = "/v1/users/@ada/followers" if name == "followers" else f"/v1/me/{name}"
     assert first_page(ada, path) == [ben.id]
+
+
+def suspended_crowd(edge_of):
+    for user_id in (f"{number:016x}" for number in range(600)):
+        profile = Profile.key(user_id).new(username=f"bot_{user_id}", suspended=True)
+        store.put_many([profile, edge_of(user_id)], marked="restored")
+
+
+def test_a_suspended_crowd_does_not_empty_a_list_of_members(world, ada):
+    community_id = ada.post("/v1/communities", name="garden")["id"]
+    world.settle()
+    suspended_crowd(lambda each: Member.at(community_id, f"member#{each}").new(role="member"))
+
+    assert first_page(ada, "/v1/communities/garden/members") == [ada.id]

@@ -1,12 +1,14 @@
 """Who is in a community, and which communities someone is in."""
 
-from kithly import visibility
+from functools import partial
+
+from kithly import store, visibility
 from kithly.communities import lookup, views
 from kithly.communities.items import MEMBERS, Member, Membership, Role
+from kithly.graph import people
 from kithly.graph.views import RelatedCard, related_card
 from kithly.http.paging import Listing, Page
 from kithly.http.request import Request, Viewer
-from kithly.parallel import together
 from kithly.scene import Scene
 
 
@@ -23,18 +25,19 @@ def members(viewer: Viewer, community_id: str, role: Role | None, page: Page) ->
     scene = Scene(viewer)
     require_access = lookup.readable if role in (None, *MEMBERS) else lookup.moderated
     roll = Member.roll(role or "member")
-    _, (lines, cursor) = together(
-        lambda: require_access(scene, community_id),
-        lambda: page.read(Member, community_id, prefix=roll, descending=role == "requested"),
+    lines = people.read_page(
+        scene,
+        page,
+        partial(store.query, Member, community_id, prefix=roll, descending=role == "requested"),
+        lambda user_id: visibility.can_see_user_in(scene, user_id, community_id),
+        stands=lambda line: role in (None, line.role),
+        require_access=lambda: require_access(scene, community_id),
     )
-    lines = [line for line in lines if role in (None, line.role)]
-    scene.load(relationships=[line.user_id for line in lines])
     shown = [
         MemberCard(**dict(related_card(scene, line.user_id)), role=line.role)
-        for line in lines
-        if visibility.can_see_user_in(scene, line.user_id, community_id)
+        for line in lines.items
     ]
-    return MemberList(items=shown, next_cursor=cursor)
+    return MemberList(items=shown, next_cursor=page.cursor_at(lines.stopped_at))
 
 
 def own_communities(request: Request, role: Role | None, page: Page) -> views.CommunityList:

@@ -5,24 +5,18 @@ Derived lists lag, so each is checked against the viewer's own pairs, which do n
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import Any
 
-from kithly import ids, store, visibility
+from kithly import store, visibility
 from kithly.accounts import lookup
-from kithly.graph import ties
+from kithly.graph import people, ties
 from kithly.graph.items import Asked, Follower, Friend, Listed, Pair, Via
-from kithly.graph.views import UserList, related_card
+from kithly.graph.views import UserList
 from kithly.http import problems
 from kithly.http.paging import Page
 from kithly.http.request import Request, Viewer
-from kithly.parallel import together
 from kithly.scene import Scene
-from kithly.store import Item, Rows
-
-T = TypeVar("T", bound=Item)
-
-_REFILLS = (100, 300, 600)
-"""How many rows each further read takes, where hidden people have left a page half empty."""
+from kithly.store import Rows
 
 
 def followers(viewer: Viewer, user_id: str, page: Page) -> UserList:
@@ -42,7 +36,7 @@ def following(viewer: Viewer, user_id: str, page: Page) -> UserList:
         scene.add(rows.items)
         return Rows([pair for pair in rows.items if pair.following], rows.stopped_at)
 
-    return _page(scene, page, read, partial(visibility.can_see_user, scene), of_user=user_id)
+    return _connections(scene, user_id, page, read)
 
 
 def friends(viewer: Viewer, user_id: str, page: Page) -> UserList:
@@ -52,25 +46,27 @@ def friends(viewer: Viewer, user_id: str, page: Page) -> UserList:
 def requests(request: Request, model: type[Asked], page: Page) -> UserList:
     """Those who are waiting for the caller's answer, newest first."""
     scene = Scene(request.viewer.without_powers())
-    return _page(
+    rows = people.read_page(
         scene,
         page,
         partial(store.query, model, request.user_id, descending=True),
         partial(visibility.can_see_user, scene),
-        lambda edge: edge.is_pending(scene.pair_from(edge.asker_id)),
+        stands=lambda edge: edge.is_pending(scene.pair_from(edge.asker_id)),
     )
+    return people.render(scene, page, rows)
 
 
 def flagged(request: Request, model: type[Listed], page: Page) -> UserList:
     """Those whom the caller has blocked, or muted."""
     scene = Scene(request.viewer)
-    return _page(
+    rows = people.read_page(
         scene,
         page,
         partial(store.query, model, request.user_id),
         partial(visibility.can_see_relationship, scene),
-        lambda edge: model.holds(scene.pair(edge.other_id)),
+        stands=lambda edge: model.holds(scene.pair(edge.other_id)),
     )
+    return people.render(scene, page, rows)
 
 
 def require_connections(scene: Scene, user_id: str) -> None:
@@ -90,44 +86,25 @@ def _derived(
         pair = _known_pair(scene, edge.key_name, user_id)
         return pair is None or pair.connects(via)
 
-    read = partial(store.query, model, user_id)
-    is_visible = partial(visibility.can_see_user, scene)
-    return _page(scene, page, read, is_visible, stands, of_user=user_id)
+    return _connections(scene, user_id, page, partial(store.query, model, user_id), stands)
 
 
-def _page(
+def _connections(
     scene: Scene,
+    user_id: str,
     page: Page,
-    read: Callable[..., Rows[T]],
-    is_visible: Callable[[str], bool],
-    stands: Callable[[T], bool] = lambda _: True,
-    *,
-    of_user: str | None = None,
+    read: Callable[..., Rows[Any]],
+    stands: Callable[[Any], bool] = lambda _: True,
 ) -> UserList:
-    """Reads on past hidden people, within a bound. `of_user` must be open to the viewer."""
-    _, rows = together(
-        lambda: require_connections(scene, of_user) if of_user else None,
-        lambda: read(past=page.position, limit=page.limit + 1),
+    rows = people.read_page(
+        scene,
+        page,
+        read,
+        partial(visibility.can_see_user, scene),
+        stands=stands,
+        require_access=lambda: require_connections(scene, user_id),
     )
-    shown: list[T] = []
-    for refill in (*_REFILLS, None):
-        found, past = rows.items, rows.stopped_at
-        if len(found) > page.limit + 1:  # Most will not be shown, and need no card.
-            scene.load(users=map(_person, found))
-            found = [row for row in found if is_visible(_person(row))]
-        if len(found) > (room := page.limit - len(shown)):
-            found, past = found[:room], found[room - 1].key_name
-        scene.load(relationships=map(_person, found))
-        shown += [row for row in found if is_visible(_person(row)) and stands(row)]
-        if not past or not refill or len(shown) > page.limit // 2:
-            break
-        rows = read(past=past, limit=refill)
-    cards = [related_card(scene, _person(row)) for row in shown]
-    return UserList(items=cards, next_cursor=page.cursor_at(past))
-
-
-def _person(row: Item) -> str:
-    return row.key_name[-ids.ID_LENGTH :]
+    return people.render(scene, page, rows)
 
 
 def _likely_pairs(user_id: str, past: str | None, limit: int) -> Rows[Pair]:

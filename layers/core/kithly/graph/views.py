@@ -78,7 +78,7 @@ def related_user(scene: Scene, user_id: str) -> RelatedAccount | RelatedUser:
 
 
 def user_list(scene: Scene, user_ids: Iterable[str], next_cursor: str | None) -> UserList:
-    """Every list of users ends here: load, filter, render."""
+    """Load, filter, render."""
     scene.load(relationships=(user_ids := list(user_ids)))
     visible = (user_id for user_id in user_ids if visibility.can_see_user(scene, user_id))
     return UserList(items=[related_card(scene, each) for each in visible], next_cursor=next_cursor)
