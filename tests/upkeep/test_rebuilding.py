@@ -1,3 +1,5 @@
+from kithly.notifications.messages import ShelveHidden
+from kithly.runtime.messages import send
 from kithly.store.model import model_of
 from kithly.upkeep import schema
 from tests.erasure.lives import finish
@@ -14,6 +16,12 @@ SHORT_LIVED = {
 
 def names(models):
     return {model.__name__ for model in models}
+
+
+def shelve_a_notification(world, town):
+    town.eve.put(f"/v1/users/{town.ben.id}/mute")
+    send([ShelveHidden(user_id=town.eve.id, start="g")])
+    world.settle()
 
 
 def test_every_kind_of_item_is_a_fact_or_is_repaired_or_is_short_lived():
@@ -39,6 +47,8 @@ def add_the_rarer_items(world, town):
 def test_with_all_that_is_derived_deleted_every_endpoint_answers_as_before(world, town, kithly):
     add_the_rarer_items(world, town)
     town.fill_a_board()
+    town.ben.post("/v1/reports", post_id=town.post, reason="Its photo is held")
+    shelve_a_notification(world, town)
     assert names(map(model_of, world.runtime.table.items())) >= names(schema.models()) - SHORT_LIVED
     assert kithly("verify")[0] == 0
     callers = [town.ada, town.cleo]
