@@ -1,5 +1,6 @@
 """Judges the whole run: what it never reached, and what went wrong out of the tour's sight."""
 
+import json
 import re
 from collections import Counter
 from contextlib import suppress
@@ -37,6 +38,14 @@ def log(function):
     return [event["message"] for event in events]
 
 
+def gist(line):
+    """A structured line's message and the end of its traceback."""
+    if not line.startswith("{"):
+        return line
+    record = json.loads(line)
+    return " ".join([str(record["message"]), *record.get("exception", "").splitlines()[-1:]])
+
+
 def operation_of(method, path, operations):
     """As API Gateway chooses: a fixed segment wins over a parameter."""
     fitting = [
@@ -64,12 +73,16 @@ def test_every_function_ran(stages):
 
 
 def test_nothing_was_denied(stages):
-    expect_none("IAM refused", config.DENIALS.read_text().splitlines())
+    names = {each["FunctionName"]: name(each) for stage in stages for each in stage.functions}
+    # A function's session, which ends each line, bears its name.
+    lines = config.DENIALS.read_text().splitlines()
+    denials = [f"{names.get(line.rpartition('/')[2], 'No function')}: {line}" for line in lines]
+    expect_none("IAM refused", denials)
 
 
 def test_no_error_was_logged(stages):
     errors = [
-        f"{name(function)}: {line[:500]}"
+        f"{name(function)}: {gist(line)}"
         for stage in stages
         for function in stage.functions
         for line in [line for line in log(function) if _ERROR.search(line)][:3]

@@ -5,7 +5,7 @@ import pytest
 from tests.e2e import config, team
 from tests.e2e.cli import kithly
 from tests.e2e.client import Client, User
-from tests.e2e.stages import Stage
+from tests.e2e.stages import Stage, aws
 from tests.e2e.uploads import SIZE, size_at, upload_picture
 
 
@@ -14,13 +14,21 @@ def restored():
     return Stage(config.EMPTY_STAGE)
 
 
-def test_a_backup_restored_into_an_empty_stage_serves_a_feed(stage, restored, ada, ben, tmp_path):
+def test_the_runbook_leads_from_a_copy_of_the_table_to_a_served_feed(
+    stage, restored, ada, ben, unique, tmp_path
+):
     ben.put(f"{ada.path}/follow")
     post_id = ada.publish(media_ids=[upload_picture(ada)["id"]])
     ben.put(f"/v1/posts/{post_id}/like")
     file = tmp_path / "backup"
 
-    kithly("backup", "--stage", stage.name, file)
+    aws("dynamodb").restore_table_to_point_in_time(
+        SourceTableName=stage.output("KITHLY_TABLE"),
+        TargetTableName=(copy := f"recovered-{unique}"),
+        UseLatestRestorableTime=True,
+    )
+    aws("dynamodb").get_waiter("table_exists").wait(TableName=copy)
+    kithly("backup", file, "--table", copy, "--bucket", stage.output("KITHLY_BUCKET"))
     kithly("restore", "--stage", restored.name, "--settle=2", file)  # The engine counts exactly.
 
     session = Client(restored.url, config.SERVICE_KEY).post(f"{ben.path}/tokens")

@@ -1,5 +1,6 @@
 """A deployed stage as its operator sees it: through AWS's APIs and the stack's outputs."""
 
+import re
 import time
 from functools import cache, cached_property
 from urllib.parse import urlsplit
@@ -26,10 +27,15 @@ class Stage:
         (stack,) = aws("cloudformation").describe_stacks(StackName=self.stack)["Stacks"]
         return {each["OutputKey"]: each["OutputValue"] for each in stack["Outputs"]}
 
+    def output(self, name):
+        """By its name in the construct, such as `KITHLY_TABLE`, to which CDK adds a hash."""
+        pattern = f"Kithly{name.replace('_', '')}[0-9A-F]{{8}}"
+        (value,) = (value for key, value in self.outputs.items() if re.fullmatch(pattern, key))
+        return value
+
     @cached_property
     def url(self):
-        (url,) = (value for key, value in self.outputs.items() if key.startswith("KithlyUrl"))
-        return url
+        return self.output("Url")
 
     @cached_property
     def functions(self):
@@ -42,7 +48,7 @@ class Stage:
 
     def dead_letters(self):
         """Messages and batches of the stream that were given up on."""
-        (bucket,) = (each for key, each in self.outputs.items() if "STREAMFAILURES" in key)
+        bucket = self.output("KITHLY_STREAM_FAILURES")
         batches = pages("s3", "list_objects_v2", "Contents", Bucket=bucket)
         messages = self._messages(lambda queue: "RedrivePolicy" not in queue)
         return messages + [f"s3://{bucket}/{batch['Key']}" for batch in batches]

@@ -71,7 +71,9 @@ def id_token(subject):
     now = int(time.time())
     claims = {"iss": config.TEAM_URL, "aud": config.AUDIENCE, "sub": subject}
     claims |= {"iat": now, "exp": now + 600}
-    return jwt.encode(claims, _issuer_key(), "RS256", {"kid": _KEY_ID})
+    return jwt.encode(
+        claims, jwt.PyJWK.from_json(_ISSUER_KEY.read_text()), headers={"kid": _KEY_ID}
+    )
 
 
 def _issuer_key():
