@@ -33,14 +33,19 @@ def test_a_small_site_fits_the_default_quotas():
     assert "The design stops" not in output
 
 
-def test_400_million_users_are_told_the_quotas_the_first_hot_key_and_that_the_design_stops():
+def test_400_million_users_are_told_what_to_raise_and_no_key_fills():
     output = estimate(400_000_000)
 
     assert "100,000.00 reads and 20,000.00 writes a second" in output
     assert re.search(r"API Gateway requests a second: from 10,000 to 240,00\d", output)
     assert 'worker_concurrency["outboxes"]' in output
     assert output.index("/v1/feeds/top") < output.index("/v1/feeds/latest")
-    assert "The design stops" in output
+    assert "the setting list_shards: from 2 to 64" in output
+    assert "The design stops" not in output
+
+
+def test_a_site_past_the_most_shards_is_told_that_the_design_stops():
+    assert "The design stops" in estimate(2_000_000_000)
 
 
 def test_no_users_is_refused():

@@ -188,9 +188,7 @@ def test_clean_up_leaves_no_text_or_membership_even_those_still_queued(
     assert "zebra" not in world.stored_text()
     keys = (item["pk"]["S"] + " " + item["sk"]["S"] for item in world.runtime.table.items())
     left = [key for key in keys if community_id in key or key.startswith("REPORT")]
-    assert [key for key in left if not key.startswith("RANKING")] == [
-        f"COMMUNITY#{community_id} COMMUNITY#"
-    ]
+    assert left == [f"COMMUNITY#{community_id} COMMUNITY#"]
 
 
 def test_a_join_that_lands_after_the_clean_up_is_cleaned_up_too(world, ada, ben):

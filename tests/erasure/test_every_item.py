@@ -25,12 +25,14 @@ GONE_WITH = {
     "ConnectionOwner": "the session",
     "Erasure": "the last pass",
     "KnownAddress": "time: it is a keyed hash, which expires",
-    "Recent": "the counts that it ranks, at the next fold",
-    "Board": "the counts that it ranks, at the next fold",
+    "RankedPost": "its post",
+    "RankedTag": "its post",
+    "RankedAccount": "the profile",
 }
 """What the usual workers remove, once erasure has deleted the fact behind it."""
 
-NOT_A_USERS = {"Community", "About", "CommunityClaim", "CommunityName", "Kin"}
+NOT_A_USERS = {"Community", "About", "CommunityClaim", "CommunityName", "Kin", "RankedCommunity"}
+NOT_A_USERS |= {"Recent", "Board"}
 NOT_A_USERS |= {"Run", "Share", "Restoration"}
 
 NOT_EXPORTED = {

@@ -5,7 +5,6 @@ from collections import Counter
 import pytest
 
 from kithly.posts.entities import tag_id
-from kithly.store import boards
 from tests.harness.faults import (
     intercepting,
     lose_the_answer,
@@ -179,8 +178,7 @@ def test_a_count_whose_write_times_out_is_made_once(world, ada):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_feeds_and_trends_equal_a_plain_count(world, monkeypatch, seed):
-    monkeypatch.setattr(boards, "FOLD_AT", 2)
+def test_feeds_and_trends_equal_a_plain_count(world, seed):
     chance, people, names = random.Random(seed), world.users(5), list("abcdefgh")
     posts, private = {}, set()
     for _ in range(70):

@@ -90,18 +90,21 @@ def test_a_post_with_no_votes_takes_one_write_and_no_key_takes_them_all(world, a
     assert len({call.parameters["Item"]["pk"]["S"] for call in rank_writes(usages)}) > 1
 
 
-def test_a_like_takes_one_rank_write_for_each_list_that_it_moves(world, ada, ben, garden):
+def test_a_like_moves_one_entry_in_each_order_that_it_changes(world, ada, ben, garden):
     post, submission = ada.publish(), ada.publish(community="garden", title="A")
-    writes = {
-        post: [1],
-        submission: [1, 1],
-        ada.publish(parent_id=submission): [1],
-        ada.publish(visibility="followers"): [],
+    first_and_later_likes = {
+        post: [2, 6],
+        submission: [4, 12],
+        ada.publish(parent_id=submission): [2, 4],
+        ada.publish(visibility="followers"): [0, 0],
     }
     world.settle()
 
-    for post_id, expected in writes.items():
+    def write_units(post_id, likes):
         with world.metered() as usages:
-            set_votes(post_id, 1)
+            set_votes(post_id, likes)
             world.settle()
-        assert [call.write_units for call in rank_writes(usages)] == expected
+        return sum(call.write_units for call in rank_writes(usages))
+
+    for post_id, expected in first_and_later_likes.items():
+        assert [write_units(post_id, likes) for likes in (1, 2, 3)][::2] == expected

@@ -19,7 +19,10 @@ _SMALL = {
     "kithly.notifications.audiences._TOLD_AT_ONCE": 1,
     "kithly.posts.reactors._REACTORS_PER_PAGE": 2,
     "kithly.scene.FEW_PAIRS": 2,
-    "kithly.store.boards.FOLD_AT": 3,
+    "kithly.http.walks.MAX_FILTERED": 3,
+    "kithly.http.walks.MAX_SERVED": 2,
+    "kithly.http.walks._MAX_ROWS": 2,
+    "kithly.ranks.relisting._PAGE": 2,
     "kithly.threads.settling._PAGE": 2,
 }
 

@@ -50,8 +50,8 @@ def test_a_large_thread_costs_no_more_than_a_small_one(world, ada, ben):
     assert costs[1] == costs[0]
 
 
-def test_replies_past_what_a_cursor_remembers_follow_newest_first(world, ada, root, monkeypatch):
-    monkeypatch.setattr("kithly.ranks.walks.MAX_SERVED", 10)
+def test_replies_past_what_a_cursor_remembers_keep_their_order(world, ada, root, monkeypatch):
+    monkeypatch.setattr("kithly.http.walks.MAX_SERVED", 10)
     made = grow(world, (plant(ada, parent=root, likes=age, age=age) for age in range(25)))
     first = ada.get(path(root), limit=7)
     set_votes(made[-1], 0, 5)
@@ -59,7 +59,7 @@ def test_replies_past_what_a_cursor_remembers_follow_newest_first(world, ada, ro
 
     found = [each["id"] for each in walk_tree(ada, root.id, first.json, limit=7)]
 
-    assert found == made[::-1][:10] + made[:15]
+    assert found == made[::-1]
 
 
 def test_a_response_stays_under_a_megabyte(world, ada, root):

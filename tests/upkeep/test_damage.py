@@ -11,10 +11,10 @@ from kithly.hashtags import window
 from kithly.hashtags.items import TagCount
 from kithly.posts.entities import tag_id
 from kithly.posts.items import Post, Reactor
-from kithly.ranks import orders
-from kithly.ranks.items import Latest
+from kithly.ranks.items import SITE, Latest, RankedPost
 from kithly.threads.items import Reply
 from kithly_infra.importing.held_folder import _as_stored
+from tests.harness.planting import stored
 from tests.upkeep import damage
 from tests.upkeep.answers import answers, assert_same
 from tests.upkeep.damage import alter, number
@@ -56,14 +56,14 @@ def orphans(world, town):
         Latest.key(town.note).new(),
         Neighbours.holding(Neighbours.key(town.eve.id, "friends"), [town.ada.id]),
         Outbox.key(NOBODY).new(entries=[lost_post]),
-        orders.SITE.recent_key(lost_post).new(entries=orders.SITE.pack([(lost_post, (99, 0))])),
+        SITE.keys(lost_post, (99, 0))[0].new(),
     )
     return [
         f"Follower 'FOLLOWERS#{town.ada.id}' 'FOLLOWER#{town.eve.id}' has no fact behind it",
         *(f"{kind} '" for kind in ("Reactor", "Member", "UserName", "Reply", "Latest")),
         f"'PACKED#friends' should not hold {town.ada.id}",
         f"'OUTBOX#' should not hold {lost_post}",
-        f"has (99, 0) for {lost_post}",
+        f"{lost_post}' has no fact behind it",
     ]
 
 
@@ -72,7 +72,7 @@ def garbled_items(world, town):
     alter(world, Reactor.key(town.post, town.ada.id), vote=number(-1))
     alter(world, Reactor.key(town.post, town.ben.id), vote={"S": "up"})
     alter(world, Neighbours.key(town.ada.id, "following"), packed={"B": "AAEC"})
-    alter(world, orders.of_community(garden).recent_key(town.essay), entries={"B": "AAEC"})
+    alter(world, RankedPost.keys_for(stored(town.post))[0], withheld={"BOOL": True})
     alter(world, Outbox.key(town.ben.id), entries={"B": ""})
     alter(world, Outbox.key(town.cleo.id), mode={"S": "pulled"})
     alter(world, Kin.key(garden), similarities={"S": "[]"}, found_at=number(clock.now()))
@@ -81,7 +81,7 @@ def garbled_items(world, town):
         "has the wrong vote",
         f"'REACTOR#{town.ben.id}' cannot be checked",
         "'PACKED#following' cannot be checked",
-        "its entries are cut short",
+        "has the wrong withheld",
         f"Outbox 'OUTBOX#{town.ben.id}' 'OUTBOX#' lacks",
         f"has a pull set that lacks {town.cleo.id}",
     ]

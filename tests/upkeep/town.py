@@ -3,7 +3,6 @@
 from copy import copy
 
 from kithly.accounts import standing
-from kithly.store import boards
 from tests.erasure.lives import finish
 from tests.harness.client import Client
 from tests.harness.media import upload
@@ -106,8 +105,8 @@ class Town:
         finish(self.world)
 
     def fill_a_board(self):
-        """Enough votes, one after another, for a ranking's recent changes to be folded."""
-        for _ in range(boards.FOLD_AT + 1):
+        """More voted posts than fit on a page."""
+        for _ in range(37):
             like(self.ada, self.cleo.publish("Again", community="garden", title="Again"))
         self.world.settle()
         like(self.ben, self.essay)

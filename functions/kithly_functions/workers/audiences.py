@@ -7,6 +7,8 @@ from kithly.graph.messages import TurnedPublic
 from kithly.notifications import audiences
 from kithly.notifications.items import Notification, Topic
 from kithly.notifications.messages import TellSubscribers
+from kithly.ranks import relisting
+from kithly.ranks.messages import Relist
 from kithly.runtime.worker import Worker, job
 
 
@@ -34,4 +36,12 @@ def admit_waiting(accounts: list[TurnedPublic]) -> None:
         followers.admit_waiting(account.user_id, account.past)
 
 
-handler = Worker(tell_subscribers, push_onward, announce_pull, admit_waiting, timeout_seconds=60)
+@job(Relist, writes=relisting.WRITES, sends=[Relist])
+def relist(pages: list[Relist]) -> None:
+    for page in pages:
+        relisting.relist_page(page)
+
+
+handler = Worker(
+    relist, tell_subscribers, push_onward, announce_pull, admit_waiting, timeout_seconds=60
+)

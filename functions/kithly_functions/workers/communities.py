@@ -3,15 +3,23 @@ from collections.abc import Iterable
 from kithly.analytics import counting
 from kithly.analytics.items import DailyTotals, Receipt
 from kithly.analytics.messages import CountActivity
-from kithly.communities import directory, kinship, messages, sweeping
-from kithly.communities.items import Community, CommunityName, Member, Membership, Submission
+from kithly.communities import kinship, messages, sweeping
+from kithly.communities.items import (
+    Community,
+    CommunityName,
+    Member,
+    Membership,
+    RankedCommunity,
+    Submission,
+)
 from kithly.hashtags import indexing
 from kithly.hashtags.items import TagCount, TagUse
-from kithly.posts.items import Post, PostBody
+from kithly.posts.items import PostBody
+from kithly.ranks import relisting
 from kithly.reports.items import QueuedReport, Report
 from kithly.runtime.messages import send
 from kithly.runtime.worker import Worker, job
-from kithly.store import boards, edges
+from kithly.store import edges, rankings
 
 
 @job(messages.MembershipChanged, writes=[Member, Community, Membership], sends=[messages.FindKin])
@@ -25,10 +33,11 @@ def settle_memberships(changes: list[messages.MembershipChanged]) -> None:
 
 @job(
     messages.SubmissionChanged,
-    writes=[Submission, Community, Post, PostBody, TagUse, TagCount, boards.Board],
+    writes=[PostBody, TagUse, TagCount, *relisting.WRITES],
 )
 def settle_submissions(changes: list[messages.SubmissionChanged]) -> None:
     _settle(keys := [Submission.key(each.community_id, each.post_id) for each in changes])
+    relisting.catch_stragglers(keys)
     indexing.recount_stragglers(keys)
 
 
@@ -42,9 +51,9 @@ def index_names(changes: list[messages.CommunityNamed]) -> None:
     edges.reconcile(CommunityName.key(each.name, each.community_id) for each in changes)
 
 
-@job(messages.CommunityResized, writes=[boards.Recent, boards.Board])
+@job(messages.CommunityResized, writes=[RankedCommunity])
 def rank_by_size(changes: list[messages.CommunityResized]) -> None:
-    directory.record_sizes(each.community_id for each in changes)
+    rankings.refile(RankedCommunity, ((each.community_id, each.entries) for each in changes))
 
 
 @job(CountActivity, writes=[DailyTotals, Receipt])

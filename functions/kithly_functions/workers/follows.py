@@ -2,7 +2,7 @@ from kithly.accounts.items import Profile
 from kithly.erasure import stragglers
 from kithly.feeds import backfill
 from kithly.feeds.items import FeedState, Timeline
-from kithly.graph import followers, neighbours, popularity
+from kithly.graph import followers, neighbours
 from kithly.graph.items import (
     LISTS,
     REQUESTS,
@@ -13,6 +13,7 @@ from kithly.graph.items import (
     Muter,
     Neighbours,
     Pair,
+    RankedAccount,
     UserName,
 )
 from kithly.graph.messages import (
@@ -23,7 +24,7 @@ from kithly.graph.messages import (
     UserNameChanged,
 )
 from kithly.runtime.worker import Worker, job
-from kithly.store import boards, edges
+from kithly.store import edges, rankings
 
 
 @job(FollowChanged, writes=[Follower, Pair, Profile, FeedState, Timeline, Neighbours])
@@ -55,9 +56,9 @@ def settle_names(changes: list[UserNameChanged]) -> None:
     edges.reconcile(UserName.key(change.name, change.user_id) for change in changes)
 
 
-@job(PopularityChanged, writes=[boards.Recent])
+@job(PopularityChanged, writes=[RankedAccount])
 def rank_accounts(changes: list[PopularityChanged]) -> None:
-    popularity.record(change.user_id for change in changes)
+    rankings.refile(RankedAccount, ((change.user_id, change.entries) for change in changes))
 
 
 handler = Worker(

@@ -1,23 +1,22 @@
 from kithly.erasure import stragglers
 from kithly.posts.items import Post, PostBody
-from kithly.ranks import recording
-from kithly.ranks.items import Contribution, Latest
+from kithly.ranks.items import Contribution, Latest, RankedPost
 from kithly.ranks.messages import ContributionChanged, PublicPostChanged, VotesChanged
 from kithly.runtime.worker import Worker, job
-from kithly.store.boards import Board, Recent
+from kithly.store import edges, rankings, shards
 from kithly.threads import settling
 from kithly.threads.items import Reply
 from kithly.threads.messages import ClearReplies, CommentChanged
 
 
-@job(VotesChanged, writes=[Recent, Board])
+@job(VotesChanged, writes=[RankedPost])
 def record_votes(changes: list[VotesChanged]) -> None:
-    recording.record_votes(changes)
+    rankings.refile(RankedPost, ((change.post_id, change.entries) for change in changes))
 
 
 @job(PublicPostChanged, writes=[Latest])
 def list_on_site(changes: list[PublicPostChanged]) -> None:
-    recording.list_on_site(changes)
+    edges.reconcile(shards.with_earlier_homes(Latest.key(change.post_id) for change in changes))
 
 
 @job(ContributionChanged, writes=[Contribution, Post, PostBody])

@@ -1,17 +1,17 @@
 """What runs out as a site grows: quotas that can be raised, and keys that cannot."""
 
 from collections import Counter
-from math import ceil
 from typing import NamedTuple
 
-from kithly.ranks.orders import SITE
 from kithly.runtime.worker import Worker
-from kithly.settings import Settings
-from kithly.store import boards, shards
+from kithly.settings import LIST_SHARDS, Settings
+from kithly.store import shards
 from kithly_functions import catalog
 from kithly_infra.estimate.load import SECONDS_A_DAY, WRITES
 
 _WRITE_UNITS_A_KEY = 1000
+_MOVE = 2
+"""A change of rank deletes one entry and writes another, in the same shard."""
 
 
 class Limit(NamedTuple):
@@ -19,6 +19,10 @@ class Limit(NamedTuple):
     needed: float
     """At the peak."""
     allowed: float
+
+    @property
+    def share(self) -> float:
+        return self.needed / self.allowed
 
 
 def quotas(day: Counter[str], peak: float) -> list[Limit]:
@@ -39,15 +43,21 @@ def quotas(day: Counter[str], peak: float) -> list[Limit]:
     ]
 
 
-def hot_keys(daily_users: int, peak: float) -> list[Limit]:
+def list_shards(daily_users: int, peak: float) -> int:
+    """The least value of the setting at which no shared key is full, or else its greatest."""
+    enough = (each for each in LIST_SHARDS if hot_keys(daily_users, peak, each)[0].share <= 1)
+    return next(enough, LIST_SHARDS[-1])
+
+
+def hot_keys(daily_users: int, peak: float, shard_count: int) -> list[Limit]:
     """Write units a second on the keys that the whole site shares, the hottest first."""
-    likes, posts = (WRITES[each] * daily_users * peak / SECONDS_A_DAY for each in ("like", "post"))
-    entry_bytes = len(SITE.pack([("0" * SITE.id_length, boards.NO_COUNTS)]))
-    sizes = (SITE.capacity + (SITE.reserve if order.window else 0) for order in SITE.orders)
-    fold_units = sum(ceil(size * entry_bytes / 1024) for size in sizes)
+    rate = {action: each * daily_users * peak / SECONDS_A_DAY for action, each in WRITES.items()}
+    newest_first = max(shard_count, shards.FEWEST_FOR_NEWEST_FIRST)
     needs = {
-        "the boards of /v1/feeds/top": likes / boards.FOLD_AT * fold_units,
-        "each shard of /v1/feeds/latest": posts / shards.COUNT,
+        "each shard of /v1/feeds/top": _MOVE * rate["like"] / shard_count,
+        "each shard of /v1/feeds/latest": rate["post"] / newest_first,
+        "each shard of trends, if every post has a hashtag": _MOVE * rate["post"] / shard_count,
+        "each shard of the most followed accounts": _MOVE * rate["follow"] / shard_count,
     }
     keys = (Limit(name, needed, _WRITE_UNITS_A_KEY) for name, needed in needs.items())
     return sorted(keys, key=lambda key: -key.needed)

@@ -18,6 +18,7 @@ from pydantic import (
 )
 
 PREFIX = "KITHLY_"
+LIST_SHARDS = (2, 4, 8, 16, 32, 64)
 EMAIL_PATTERN = r"[A-Za-z0-9.!#$%&'*+/=?^_`{|}~-]+@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+"
 
 _HOST = r"([A-Za-z0-9.-]+|\[[0-9a-f:]+\])(:\d{1,5})?"
@@ -44,6 +45,12 @@ def _like(pattern: str, description: str) -> Callable[[str], str]:
 
 def _lower(value: str) -> str:
     return value if re.search(_REFERENCE, value) else value.lower()
+
+
+def _power_of_two(value: int) -> int:
+    if value not in LIST_SHARDS:
+        raise ValueError("should be 2, 4, 8, 16, 32 or 64")
+    return value
 
 
 def _split(value: object) -> object:
@@ -82,6 +89,7 @@ class Settings(BaseModel):
     image_max_bytes: Annotated[int, Field(gt=0, le=100 * 2**20)] = 5 * 2**20
     celebrity_followers: PositiveInt = 10_000
     feed_lease_seconds: PositiveInt = 5 * 24 * 3600
+    list_shards: Annotated[int, AfterValidator(_power_of_two)] = 2
     oidc_issuer: Url | None = None
     oidc_audience: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
     sign_up: Literal["open", "closed"] = Field(

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from kithly.http.endpoint import Auth, endpoint
 from kithly.http.inputs import comma_separated
+from kithly.http.paging import WholePage
 from kithly.http.request import Request
 from kithly.posts import lists
 from kithly.posts.views import PostList
@@ -12,9 +13,9 @@ PostIds = Annotated[list[str], Field(max_length=100, description="Up to 100."), 
 
 
 @endpoint("GET /v1/posts", auth=Auth.OPTIONAL)
-def handler(request: Request, ids: PostIds) -> PostList:
+def handler(request: Request, ids: PostIds, page: WholePage) -> PostList:
     """Read posts by id
 
     They come in the order asked for. Absent and hidden ones are left out.
     """
-    return lists.by_id(request.viewer, ids)
+    return lists.by_id(request.viewer, ids, page)

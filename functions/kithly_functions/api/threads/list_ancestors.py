@@ -1,4 +1,5 @@
 from kithly.http.endpoint import Auth, endpoint
+from kithly.http.paging import WholePage
 from kithly.http.request import Request
 from kithly.posts import pages
 from kithly.posts.views import PostList
@@ -6,9 +7,9 @@ from kithly.threads.ancestors import ancestors
 
 
 @endpoint("GET /v1/posts/{id}/ancestors", auth=Auth.OPTIONAL)
-def handler(request: Request, id: pages.PostId) -> PostList:
+def handler(request: Request, id: pages.PostId, page: WholePage) -> PostList:
     """List a comment's parents, from the root down
 
-    One page. Those that are deleted or hidden appear as placeholders.
+    Those that are deleted or hidden appear as placeholders.
     """
-    return ancestors(request.viewer, pages.required_id(id))
+    return ancestors(request.viewer, pages.required_id(id), page)

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from kithly.http.endpoint import Auth, endpoint
-from kithly.http.paging import DEFAULT_LIMIT, Cursor, PageLimit
+from kithly.http.paging import Cursor, Page, PageLimit
 from kithly.http.request import Request
 from kithly.posts import pages
 from kithly.threads.tree import Tree
@@ -18,7 +18,7 @@ def handler(
     id: pages.PostId,
     sort: Literal["best", "top", "new", "controversial"] = "best",
     depth: Depth = 3,
-    limit: PageLimit = DEFAULT_LIMIT,
+    limit: PageLimit = Page.DEFAULT_LIMIT,
     cursor: Cursor = None,
 ) -> CommentList:
     """Read the comments on a post, or the replies to a comment

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from kithly.communities.items import Community, CommunityName, Member, Membership
+from kithly.communities.items import Community, CommunityName, Member, Membership, RankedCommunity
 from kithly.communities.messages import (
     CommunityNamed,
     CommunityResized,
@@ -40,7 +40,7 @@ def community_changed(change: Change[Community]) -> Iterator[Message]:
     community = change.new
     for name in CommunityName.changed_names(change.old, community):
         yield CommunityNamed(community_id=community.id, name=name)
-    if change.touches("deleted") or (change.touches("members") and not community.deleted):
-        yield CommunityResized(community_id=community.id)
+    if entries := RankedCommunity.changed(change.old, community):
+        yield CommunityResized(community_id=community.id, entries=entries)
     if community.deleted and change.touches("deleted"):
         yield SweepCommunity(community_id=community.id)

@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
 from kithly.accounts.items import Profile
-from kithly.graph import popularity
-from kithly.graph.items import LISTS, REQUESTS, Pair, UserName
+from kithly.graph.items import LISTS, REQUESTS, Pair, RankedAccount, UserName
 from kithly.graph.messages import (
     FollowChanged,
     ListingChanged,
@@ -58,5 +57,5 @@ def standing_changed(change: Change[Profile]) -> Iterator[Message]:
 
 @route(Profile, sends=[PopularityChanged])
 def popularity_changed(change: Change[Profile]) -> Iterator[Message]:
-    if popularity.score(change.old) != popularity.score(change.new):
-        yield PopularityChanged(user_id=change.new.id)
+    if entries := RankedAccount.changed(change.old, change.new):
+        yield PopularityChanged(user_id=change.new.id, entries=entries)

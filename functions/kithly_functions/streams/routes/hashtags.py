@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from kithly.accounts.items import Profile
 from kithly.communities.items import Community
-from kithly.hashtags.items import listed_tags
-from kithly.hashtags.messages import RecountAuthor, RecountCommunity, TagsChanged
+from kithly.hashtags.items import RankedTag, TagCount, listed_tags
+from kithly.hashtags.messages import RecountAuthor, RecountCommunity, TagCounted, TagsChanged
 from kithly.posts.items import Post
 from kithly.runtime.messages import Message
 from kithly.runtime.router import Change, route
@@ -28,3 +28,9 @@ def authors_reach_changed(change: Change[Profile]) -> Iterator[Message]:
 def community_turned_private(change: Change[Community]) -> Iterator[Message]:
     if change.new.private and not change.old.private and not change.created:
         yield RecountCommunity(community_id=change.new.id)
+
+
+@route(TagCount, sends=[TagCounted])
+def tag_counted(change: Change[TagCount]) -> Iterator[Message]:
+    if entries := RankedTag.changed(change.old, change.new):
+        yield TagCounted(tag=change.new.tag, entries=entries)

@@ -1,7 +1,9 @@
+from math import ceil
 from typing import Annotated
 
 import typer
 
+from kithly.settings import LIST_SHARDS
 from kithly_infra.cli.app import app
 
 
@@ -18,8 +20,10 @@ def estimate(
     rate = daily_users / load.SECONDS_A_DAY
     dollars = bill.monthly(day)
     dollars["Total"] = sum(dollars.values())
-    short = [each for each in limits.quotas(day, peak) if each.needed > each.allowed]
-    keys = limits.hot_keys(daily_users, peak)
+    shard_count = limits.list_shards(daily_users, peak)
+    sharding = limits.Limit("the setting list_shards", shard_count, LIST_SHARDS[0])
+    short = [each for each in (*limits.quotas(day, peak), sharding) if each.share > 1]
+    keys = limits.hot_keys(daily_users, peak, shard_count)
     lines = [
         f"{daily_users:,} daily users: {reads * rate:,.2f} reads and {writes * rate:,.2f} writes a"
         f" second, and {peak} times that at the peak.",
@@ -30,19 +34,19 @@ def estimate(
         f"  Left out: {bill.LEFT_OUT}.",
         "",
         "Quotas to raise",
-        *(f"  {each.name}: from {each.allowed:,} to {each.needed + 0.5:,.0f}" for each in short),
+        *(f"  {each.name}: from {each.allowed:,} to {ceil(each.needed):,}" for each in short),
         "  Workers are counted with no gain from batching, and a queue takes 1,000 at most.",
         "  A new account's Lambda concurrency may be 10: raise it to 1,000 first.",
         "",
-        "Keys that the whole site shares, which no quota helps, the first to fill first",
+        f"Keys that the whole site shares, with list_shards at {shard_count}, the fullest first",
         *(
-            f"  {key.name}: {key.needed / key.allowed:,.1%} used,"
-            f" and full at about {float(f'{daily_users * key.allowed / key.needed:.2g}'):,.0f}"
+            f"  {key.name}: {key.share:,.1%} used,"
+            f" and full at about {float(f'{daily_users / key.share:.2g}'):,.0f}"
             " daily users"
             for key in keys
         ),
     ]
-    if keys[0].needed > keys[0].allowed:
+    if keys[0].share > 1:
         lines += [
             "",
             "The design stops before this size. Those lists would fall ever further behind, and",

@@ -1,8 +1,7 @@
 """A community's analytics, as its moderators read them."""
 
 import datetime as dt
-import heapq
-from itertools import chain
+from functools import partial
 
 from pydantic import Field
 
@@ -13,18 +12,18 @@ from kithly.communities.items import Submission
 from kithly.http import problems
 from kithly.http.request import Viewer
 from kithly.http.schema import View
-from kithly.parallel import each, together
+from kithly.http.walks import Position, Walk
+from kithly.parallel import together
 from kithly.posts import pages
 from kithly.posts.views import PostView
 from kithly.ranks import orders
+from kithly.ranks.items import of_community
 from kithly.scene import Scene
 
 DEFAULT_DAYS = 30
 MAX_DAYS = 366
 
 _TOP_POSTS = 10
-_TRIED_POSTS = 15
-"""Some will be removed, or hidden."""
 _EPOCH = dt.date(1970, 1, 1)
 
 
@@ -48,16 +47,16 @@ def report(
 ) -> Analytics:
     scene, dates = Scene(viewer), _dates(first, last)
     low, high = dates[0].isoformat(), dates[-1].isoformat()
-    _, _, rows, best = together(
+    _, _, rows, walk = together(
         scene.load_pairs_if_few,
         lambda: lookup.moderated(scene, community_id),
         lambda: store.query(DailyTotals, community_id, low=low, high=high, limit=MAX_DAYS),
-        lambda: _best_posts(community_id, dates[0], dates[-1]),
+        lambda: _open_best(community_id, dates[0], dates[-1]),
     )
     stored = {totals.key_name: totals for totals in rows.items}
     days = [_day(date, stored.get(date.isoformat()) or DailyTotals()) for date in dates]
-    top_posts = [post for post in pages.show(scene, best) if not post.removed]
-    return Analytics(days=days, top_posts=top_posts[:_TOP_POSTS])
+    best = walk.take(_TOP_POSTS, partial(_unremoved, scene), as_admin=viewer.is_admin()).ids
+    return Analytics(days=days, top_posts=pages.show(scene, best))
 
 
 def _dates(first: dt.date | None, last: dt.date | None) -> list[dt.date]:
@@ -68,28 +67,23 @@ def _dates(first: dt.date | None, last: dt.date | None) -> list[dt.date]:
     return [dt.date.fromordinal(ordinal) for ordinal in range(start, end + 1)]
 
 
-def _best_posts(community_id: str, first: dt.date, last: dt.date) -> list[str]:
-    """Rankings hold the posts that have a score, and the newest of the rest stand at 0."""
-    low, high = _id_at_midnight(first, 0), _id_at_midnight(last, 1)
-    ranking, top = orders.of_community(community_id), orders.named("top")
-    newest, windows = together(
-        lambda: store.query(
-            Submission, community_id, low=low, high=high, descending=True, limit=_TRIED_POSTS
-        ),
-        lambda: each(
-            lambda window: orders.standings([ranking], orders.named("top", window)),
-            ("week", "month", "all"),
-        ),
-    )
-    ranks = {submission.post_id: top.rank(submission.post_id) for submission in newest.items}
-    for standings in chain.from_iterable(windows):
-        ranks |= {rank[1]: rank for rank in standings.best_first() if low <= rank[1] < high}
-    return heapq.nlargest(_TRIED_POSTS, ranks, key=ranks.__getitem__)
+def _open_best(community_id: str, first: dt.date, last: dt.date) -> Walk:
+    start, end = _midnight(first, 0), _midnight(last, 1)
+    return Walk(
+        orders.TOP.during(start, end),
+        Position(before=ids.time_prefix(end)),
+        rankings=[of_community(community_id)],
+        newest=[(Submission, community_id)],
+    ).open(_TOP_POSTS)
 
 
-def _id_at_midnight(date: dt.date, days_later: int) -> str:
+def _unremoved(scene: Scene, post_ids: list[str]) -> list[str]:
+    return [post.id for post in pages.show(scene, post_ids) if not post.removed]
+
+
+def _midnight(date: dt.date, days_later: int) -> int:
     moment = ((date - _EPOCH).days + days_later) * clock.DAY
-    return ids.time_prefix(min(max(moment, 0), clock.now() + clock.DAY))
+    return min(max(moment, 0), clock.now() + clock.DAY)
 
 
 def _day(date: dt.date, totals: DailyTotals) -> Day:

@@ -10,6 +10,7 @@ from kithly.store import Item, Key
 from kithly.store.attributes import Integer, count, flag, string_set
 from kithly.store.edges import Counted, ReverseEdge, Tally, tally
 from kithly.store.names import NameEntry
+from kithly.store.rankings import NO_COUNTS, Counts, Order, Ranked, Ranking
 
 Role = Literal["requested", "member", "moderator", "owner", "banned"]
 MEMBERS: tuple[Role, ...] = ("member", "moderator", "owner")
@@ -217,3 +218,29 @@ class Kin(Item):
     @classmethod
     def key(cls, community_id: str) -> Key[Self]:
         return cls.at(community_id)
+
+
+class RankedCommunity(Ranked):
+    """A community in the directory, which is by size."""
+
+    PARTITION, KIND = "RANKEDCOMMUNITIES", "RANKED"
+    SOURCE = Community
+    SCORED = (Community.members, Community.deleted)
+
+    @classmethod
+    def subject_key(cls, ranked_id: str) -> Key[Community]:
+        return Community.key(ranked_id)
+
+    @classmethod
+    def counts_of(cls, subject: Community) -> Counts:
+        """An empty one scores -1, since a ranking leaves out whatever scores 0."""
+        exists = subject.name and not subject.deleted
+        return (subject.members, int(not subject.members)) if exists else NO_COUNTS
+
+    @classmethod
+    def keys_for(cls, fact: Community) -> list[Key[Self]]:
+        return LARGEST.keys(fact.id, cls.counts_of(fact))
+
+
+BY_SIZE = Order("members", lambda _, members, is_empty: members - is_empty)
+LARGEST = Ranking(RankedCommunity, "communities", (BY_SIZE,), site_wide=True)

@@ -1,6 +1,7 @@
 """Messages about communities."""
 
 from kithly.runtime.messages import BULK, Message, Queue
+from kithly.store.rankings import EntryNames
 
 COMMUNITIES = Queue("communities", pack=50)
 
@@ -49,6 +50,7 @@ class CommunityResized(Message):
     QUEUE = COMMUNITIES
 
     community_id: str
+    entries: EntryNames = frozenset()
 
 
 class FindKin(Message):

@@ -43,7 +43,9 @@ class CommunitySuggestions(Listing[CommunitySuggestion]):
 def suggest(request: Request, page: Page) -> CommunitySuggestions:
     me, served = request.user_id, Served.from_text(page.position)
     mine, followed, largest = together(
-        lambda: list(store.query_all(Membership, me)), lambda: _followed(me), directory.largest_ids
+        lambda: list(store.query_all(Membership, me)),
+        lambda: _followed(me),
+        lambda: directory.largest_ids(served, directory.MAX_LISTED),
     )
     reasons = _ranked(*together(lambda: _similar(mine), lambda: _of_connections(followed)))
     reasons |= {community_id: "popular" for community_id in largest if community_id not in reasons}

@@ -12,6 +12,7 @@ from kithly.store import Item, Key
 from kithly.store.attributes import Binary, Integer, flag
 from kithly.store.edges import ReverseEdge, Tally, tally
 from kithly.store.names import NameEntry
+from kithly.store.rankings import NO_COUNTS, Counts, Order, Ranked, Ranking
 
 Via = Literal["follows", "friends"]
 Direction = Literal["following", "followers", "friends"]
@@ -276,3 +277,32 @@ class UserName(NameEntry):
             yield subject.username
             words = (subject.display_name or "").split()
             yield from (" ".join(words[start:]) for start in range(len(words))[: cls.WORDS])
+
+
+class RankedAccount(Ranked):
+    """A public account among the most followed."""
+
+    PARTITION, KIND = "RANKEDACCOUNTS", "RANKED"
+    SOURCE = Profile
+    SCORED = (Profile.followers, Profile.private, Profile.suspended, Profile.deleted)
+    SIGNIFICANT_BITS = 4
+
+    @classmethod
+    def subject_key(cls, ranked_id: str) -> Key[Profile]:
+        return Profile.key(ranked_id)
+
+    @classmethod
+    def counts_of(cls, subject: Profile) -> Counts:
+        """Followers, rounded down by up to an eighth, so that few follows cost a write here."""
+        if subject.private or not subject.active:
+            return NO_COUNTS
+        dropped = max(subject.followers.bit_length() - cls.SIGNIFICANT_BITS, 0)
+        return subject.followers >> dropped << dropped, 0
+
+    @classmethod
+    def keys_for(cls, fact: Profile) -> list[Key[Self]]:
+        return POPULAR.keys(fact.id, cls.counts_of(fact))
+
+
+BY_FOLLOWERS = Order("followers", lambda _id, followers, _: followers)
+POPULAR = Ranking(RankedAccount, "accounts", (BY_FOLLOWERS,), site_wide=True)

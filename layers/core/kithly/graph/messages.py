@@ -1,6 +1,7 @@
 """Messages about the graph."""
 
 from kithly.runtime.messages import AUDIENCES, BULK, Message, Queue
+from kithly.store.rankings import EntryNames
 
 FOLLOWS = Queue("follows", pack=50)
 
@@ -44,6 +45,7 @@ class PopularityChanged(Message):
     QUEUE = FOLLOWS
 
     user_id: str
+    entries: EntryNames = frozenset()
 
 
 class StandingChanged(Message):

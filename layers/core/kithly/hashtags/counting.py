@@ -14,7 +14,7 @@ from kithly.hashtags.items import TagCount, TagUse, TrendItem, listed_tags
 from kithly.http.request import Viewer
 from kithly.parallel import chunks, each
 from kithly.scene import Scene
-from kithly.store import Item, Key, Write, boards
+from kithly.store import Item, Key, Write
 from kithly.store.writes import MAX_TRANSACTION_WRITES
 
 _POSTS_PER_USE = 10
@@ -36,7 +36,6 @@ def recount(changed: Changed) -> None:
         # What was just written is checked again, as a slow worker could undo a newer one.
         moves = plan(unsettled)
         if not moves:
-            boards.record(((window.TAGS, key.name) for key in changed), _ranked_counts)
             return
         each(_commit, moves.values())
         moved = (move.before.own_key for of_tag in moves.values() for move in of_tag)
@@ -113,8 +112,3 @@ def _replace(before: TrendItem, after: TrendItem, last_hour: int | None) -> Writ
     after.version = ids.new_id()
     after.expires_at = (last_hour + window.HOURS + 1) * clock.HOUR // clock.SECOND
     return store.put(after, as_read)
-
-
-def _ranked_counts(tags: set[str]) -> dict[str, boards.Counts]:
-    counts = store.get_many(map(TagCount.key, tags)).values()
-    return {count.tag: (window.accounts(count), count.by_hour[-1][0]) for count in counts}

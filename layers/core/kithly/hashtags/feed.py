@@ -1,6 +1,7 @@
 """The public posts with one hashtag, newest first."""
 
 import unicodedata
+from functools import partial
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
@@ -9,11 +10,9 @@ from kithly import visibility
 from kithly.hashtags.items import Tagged, listed_tags
 from kithly.http.paging import Page
 from kithly.http.request import Viewer
-from kithly.parallel import together
-from kithly.posts import entities, pages
+from kithly.posts import entities, walking
 from kithly.posts.views import PostList
 from kithly.scene import Scene
-from kithly.store import shards
 
 
 def _to_id(given: str) -> str:
@@ -35,18 +34,8 @@ Tag = Annotated[
 
 
 def hashtag_page(viewer: Viewer, tag: str, page: Page) -> PostList:
-    scene = Scene(viewer.without_powers())
-    rows, _, _ = together(
-        lambda: shards.newest(Tagged, tag, page.position, page.limit),
-        scene.load_pairs_if_few,
-        scene.load_memberships_if_few,
-    )
-    post_ids = [row.post_id for row in rows.items]
-    pages.load(scene, post_ids)
-    listed = [post_id for post_id in post_ids if public_spelling(scene, post_id, tag)]
-    return PostList(
-        items=pages.show(scene, listed, as_feed=True), next_cursor=page.cursor_at(rows.stopped_at)
-    )
+    belongs = partial(public_spelling, tag=tag)
+    return walking.public_page(viewer, Tagged, tag, page, belongs=belongs)
 
 
 def public_spelling(scene: Scene, post_id: str, tag: str) -> str | None:

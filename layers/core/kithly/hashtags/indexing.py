@@ -10,23 +10,19 @@ from kithly.hashtags.items import Tagged, TagUse, listed_tags
 from kithly.hashtags.messages import RecountAuthor, RecountCommunity, TagsChanged
 from kithly.posts.items import Post
 from kithly.runtime.messages import send
-from kithly.store import Key, edges
+from kithly.store import Key, edges, shards
 
 _PAGE = 100
 
 
 def index(changes: Sequence[TagsChanged]) -> None:
+    pairs = [(change, tag) for change in changes for tag in change.tags]
+    listed = (Tagged.key(tag, change.post_id) for change, tag in pairs)
+    edges.reconcile(shards.with_earlier_homes(listed))
     withheld = _in_private_communities([change.post_id for change in changes])
-    pairs = [
-        (change, tag)
-        for change in changes
-        for tag in change.tags
-        if (change.post_id, tag) not in withheld
-    ]
-    edges.reconcile(Tagged.key(tag, change.post_id) for change, tag in pairs)
     uses: dict[Key[TagUse], set[str]] = defaultdict(set)
     for change, tag in pairs:
-        if change.post_id >= window.first_id():
+        if change.post_id >= window.first_id() and (change.post_id, tag) not in withheld:
             uses[TagUse.key(change.author_id, tag)].add(change.post_id)
     counting.recount(uses)
 

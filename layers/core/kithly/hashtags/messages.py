@@ -2,6 +2,7 @@
 
 from kithly.posts.messages import POSTS
 from kithly.runtime.messages import BULK, Message
+from kithly.store.rankings import EntryNames
 
 
 class TagsChanged(Message):
@@ -29,3 +30,10 @@ class RecountCommunity(Message):
 
     community_id: str
     past: str | None = None
+
+
+class TagCounted(Message):
+    QUEUE = POSTS
+
+    tag: str
+    entries: EntryNames

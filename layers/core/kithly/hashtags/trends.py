@@ -1,23 +1,26 @@
 """Trending hashtags. A tag's name is read from a post that is public now, so none can leak."""
 
-from collections.abc import Sequence
-from itertools import islice, takewhile
+from collections.abc import Iterable, Sequence
 
 from pydantic import Field
 
 from kithly.hashtags import window
-from kithly.hashtags.feed import public_spelling
-from kithly.hashtags.items import TagCount
+from kithly.hashtags.feed import hashtag_page, public_spelling
+from kithly.hashtags.items import HOTTEST, TAGS, TagCount
+from kithly.http import walks
 from kithly.http.paging import Listing, Page
 from kithly.http.request import Viewer
 from kithly.http.schema import View
 from kithly.http.served import Served
+from kithly.parallel import each, together
+from kithly.posts import pages
 from kithly.scene import Scene
-from kithly.store import boards, cache
+from kithly.store import cache
 
 _CANDIDATES = 40
-_POSTS_TRIED = (slice(0, 1), slice(1, 6))
-"""The newest nearly always serves. It fails only until a worker has caught up with a change."""
+_LISTED = 500
+_POSTS_TRIED = (slice(0, 1), slice(1, None))
+"""The newest nearly always serves."""
 
 
 class Trend(View):
@@ -29,29 +32,31 @@ class TrendList(Listing[Trend]):
     pass
 
 
-def trends_page(page: Page) -> TrendList:
+def trends_page(viewer: Viewer, page: Page) -> TrendList:
+    names = _Names(Scene(viewer.without_powers()))
     served, wanted = Served.from_text(page.position), max(page.limit, _CANDIDATES)
-    hottest = _hottest(served, wanted + 1)
+    hottest, _, _ = together(
+        lambda: walks.best(TAGS, HOTTEST, served, wanted + 1),
+        names.scene.load_pairs_if_few,
+        names.scene.load_memberships_if_few,
+    )
     live = _by_accounts(hottest[:wanted])
+    if len(names.find(live[: page.limit])) < min(page.limit, len(hottest)):
+        # Some are hidden from this viewer, so the candidates are chosen again without them.
+        hottest = walks.best(TAGS, HOTTEST, served, wanted + 1, names.named)
+        live = _by_accounts(hottest[:wanted])
     shown, left = live[: page.limit], {count.tag for count in live[page.limit :]}
     served = served.plus(tag for tag in hottest[:wanted] if tag not in left)
-    more = (left or hottest[wanted:]) and len(served) < window.TAGS.capacity
-    names = _names(shown)
+    more = (left or hottest[wanted:]) and len(served) < _LISTED
+    named = names.find(shown)
     return TrendList(
         items=[
-            Trend(tag=names[count.tag], posts=window.accounts(count))
+            Trend(tag=named[count.tag], posts=window.accounts(count))
             for count in shown
-            if count.tag in names
+            if count.tag in named
         ],
         next_cursor=page.cursor_at(served.to_text() if more else None),
     )
-
-
-def _hottest(served: Served, limit: int) -> list[str]:
-    (standings,) = boards.read([window.TAGS], window.HOTTEST)
-    coldest = window.heat(1, window.first_hour())
-    alive = takewhile(lambda rank: rank[0] >= coldest, standings.best_first())
-    return list(islice((tag for _, tag in alive if tag not in served), limit))
 
 
 def _by_accounts(tags: Sequence[str]) -> list[TagCount]:
@@ -62,17 +67,33 @@ def _by_accounts(tags: Sequence[str]) -> list[TagCount]:
     )
 
 
-def _names(counts: Sequence[TagCount]) -> dict[str, str]:
-    scene, names = Scene(Viewer(None)), dict[str, str]()
-    for part in _POSTS_TRIED:
-        tried = [
-            (count.tag, post_id)
-            for count in counts
-            for post_id in count.post_ids[part]
-            if count.tag not in names
-        ]
-        scene.load(access_to=[post_id for _, post_id in tried])
-        for tag, post_id in tried:
-            if spelling := public_spelling(scene, post_id, tag):
-                names.setdefault(tag, spelling.lower())
-    return names
+class _Names:
+    """Spells each tag from a public post that would be in the viewer's feed of it."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self._found: dict[str, str] = {}
+
+    def named(self, tags: list[str]) -> Iterable[str]:
+        return self.find(_by_accounts(tags))
+
+    def find(self, counts: Sequence[TagCount]) -> dict[str, str]:
+        for part in _POSTS_TRIED:
+            self._try((count.tag, one) for count in counts for one in count.post_ids[part])
+        # A count names only its latest posts, and others may have outlasted them.
+        rest = [one.tag for one in counts if window.accounts(one) > len(one.post_ids)]
+        each(self._try_feed, (tag for tag in rest if tag not in self._found))
+        return {count.tag: self._found[count.tag] for count in counts if count.tag in self._found}
+
+    def _try(self, uses: Iterable[tuple[str, str]]) -> None:
+        uses = [(tag, post_id) for tag, post_id in uses if tag not in self._found]
+        self.scene.load(access_to=[post_id for _, post_id in uses])
+        for tag, post_id in uses:
+            spelling = public_spelling(self.scene, post_id, tag)
+            if spelling and pages.is_shown(self.scene, post_id, as_feed=True):
+                self._found.setdefault(tag, spelling.lower())
+
+    def _try_feed(self, tag: str) -> None:
+        for post in hashtag_page(self.scene.viewer, tag, Page(1, tag)).items:
+            if post.id >= window.first_id():
+                self._try([(tag, post.id)])

@@ -1,14 +1,9 @@
-"""The day that trends look back over, and the ranking that finds their candidates."""
-
-import math
+"""The day that trends look back over."""
 
 from kithly import clock, ids
 from kithly.hashtags.items import TagCount
-from kithly.posts.entities import TAG_ID_LENGTH
-from kithly.store.boards import Order, Ranking
 
 HOURS = 24
-_HOURS_PER_DOUBLING = 6
 
 
 def hour_of(post_id: str) -> int:
@@ -27,12 +22,3 @@ def first_id() -> str:
 def accounts(count: TagCount) -> int:
     first = first_hour()
     return sum(number for hour, number in count.by_hour if hour >= first)
-
-
-def heat(accounts: int, last_hour: int) -> float:
-    """Does not depend on the present time, so tags that have gone quiet sink with no job."""
-    return math.log2(accounts) + last_hour / _HOURS_PER_DOUBLING if accounts > 0 else 0
-
-
-HOTTEST = Order("hottest", lambda _, accounts, last_hour: heat(accounts, last_hour))
-TAGS = Ranking("tags", (HOTTEST,), capacity=500, id_length=TAG_ID_LENGTH, shards=4)

@@ -1,5 +1,6 @@
 """The `@endpoint` declaration, and the middleware around every handler."""
 
+import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -24,6 +25,7 @@ DEFAULT_ROUTE = "$default"
 
 _PATIENCE = 1400
 """With one last attempt of 1.5 s, a struggling store gets its 503 out within 3 s."""
+_MAX_BODY_BYTES = 5 * 2**20
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
@@ -84,7 +86,7 @@ class Endpoint(Function):
     def handle(self, event: Event) -> Event:
         request = Request(event)
         try:
-            status, document = self.declared.status, _as_document(self._answer(request))
+            status, document = self.declared.status, self._answer(request)
         except Exception as failure:
             problem = _as_problem(failure)
             status = problem.view.status
@@ -104,7 +106,7 @@ class Endpoint(Function):
         headers |= {"Content-Type": document.content_type, **document.headers}
         return {"statusCode": status, "headers": headers, "body": document.body}
 
-    def _answer(self, request: Request) -> BaseModel | Document | None:
+    def _answer(self, request: Request) -> Document | None:
         self._authenticate(request)
         current_viewer.set(request.viewer)
         if self.declared.limit:
@@ -114,10 +116,17 @@ class Endpoint(Function):
                 raise problems.forbidden("admins_only", "Only admins may do this.")
             if self.declared.auth is Auth.SERVICE and not request.is_service:
                 raise problems.forbidden("service_only", "Only the service key may do this.")
-            result: BaseModel | Document | None = self.run(**self.inputs.read(request))
-            return result
+            return self._run_within_size(self.inputs.read(request))
         finally:
             request.wait_for_gate()  # Its refusal comes before any other outcome.
+
+    def _run_within_size(self, arguments: dict[str, Any]) -> Document | None:
+        """A page that is too large for Lambda is read again, shorter."""
+        while True:
+            document, page = _as_document(self.run(**arguments)), arguments.get("page")
+            if not (page and document and page.limit > 1 and _is_too_large(document.body)):
+                return document
+            page.limit //= 2
 
     def _authenticate(self, request: Request) -> None:
         auth = self.declared.auth
@@ -170,6 +179,11 @@ def _as_document(result: BaseModel | Document | None) -> Document | None:
     if isinstance(result, BaseModel):
         return Document(result.model_dump_json(), "application/json")
     return result
+
+
+def _is_too_large(body: str) -> bool:
+    """Lambda counts the body as escaped within JSON, where a character takes up to 12 bytes."""
+    return 12 * len(body) > _MAX_BODY_BYTES and len(json.dumps(body)) > _MAX_BODY_BYTES
 
 
 def _as_problem(failure: Exception) -> problems.Problem:

@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import BaseModel, BeforeValidator, ValidationError, create_model
 
 from kithly.http import problems
-from kithly.http.paging import DEFAULT_LIMIT, Cursor, Page, PageLimit
+from kithly.http.paging import Cursor, Page, PageLimit
 from kithly.http.request import Request
 
 comma_separated = BeforeValidator(lambda text: [part.strip() for part in text.split(",")])
@@ -33,8 +33,11 @@ class Inputs:
             for name, each in self._signature.items()
             if name not in ("request", "page", "body")
         }
-        if "page" in self._signature:
-            fields |= {"limit": (PageLimit, DEFAULT_LIMIT), "cursor": (Cursor, None)}
+        if page := self._signature.get("page"):
+            fields |= {
+                "limit": (PageLimit, page.annotation.DEFAULT_LIMIT),
+                "cursor": (Cursor, None),
+            }
         return create_model("Parameters", **fields)
 
     def read(self, request: Request) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import hashlib
 import hmac
 import json
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import Field
@@ -20,7 +21,6 @@ from kithly.http.schema import View
 V = TypeVar("V")
 T = TypeVar("T", bound=store.Item)
 
-DEFAULT_LIMIT = 20
 PageLimit = Annotated[int, Field(ge=1, le=100, description="The most items to return.")]
 Cursor = Annotated[str | None, Field(max_length=8000, description="A page's `next_cursor`.")]
 
@@ -33,6 +33,8 @@ class Listing(View, Generic[V]):
 
 
 class Page:
+    DEFAULT_LIMIT = 20
+
     def __init__(self, limit: int, scope: str, cursor: str | None = None) -> None:
         self.limit = limit
         self._scope = scope
@@ -59,6 +61,12 @@ class Page:
         more = len(rows.items) > self.limit
         return items, self.cursor_at(items[-1].key_name if more else rows.stopped_at)
 
+    def slice(self, whole: Sequence[V]) -> tuple[Sequence[V], str | None]:
+        """This page of a short list that does not change, and the cursor of the next."""
+        start = self.position or 0
+        end = start + self.limit
+        return whole[start:end], self.cursor_at(end if end < len(whole) else None)
+
     def _open(self, cursor: str) -> Any:
         try:
             sealed = urlsafe_b64decode(cursor + "==")
@@ -73,6 +81,12 @@ class Page:
     def _tag(self, plain: bytes) -> bytes:
         signed = hashlib.sha256(self._scope.encode()).digest() + plain
         return hmac.digest(signing.key_for("cursor tag"), signed, "sha256")[:_TAG_BYTES]
+
+
+class WholePage(Page):
+    """For a list of at most 100, which needs a second page only where its items are huge."""
+
+    DEFAULT_LIMIT = 100
 
 
 def _mask(tag: bytes, data: bytes) -> bytes:

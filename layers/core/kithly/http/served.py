@@ -2,34 +2,31 @@
 
 from base64 import b85decode, b85encode
 from collections.abc import Iterable
-from dataclasses import dataclass
 from hashlib import blake2s
 
 MAX_SERVED = 800
-"""As many as fit in a cursor."""
-
+"""As many as fit in a cursor. Past it, the earliest are forgotten."""
 _HASH_BYTES = 5
 
 
-@dataclass(frozen=True)
 class Served:
-    _hashes: frozenset[bytes] = frozenset()
+    def __init__(self, hashes: Iterable[bytes] = ()) -> None:
+        self._hashes = dict.fromkeys(list(hashes)[-MAX_SERVED:])
 
     @classmethod
     def from_text(cls, text: str | None) -> "Served":
         packed = b85decode(text or "")
-        starts = range(0, len(packed), _HASH_BYTES)
-        return cls(frozenset(packed[start : start + _HASH_BYTES] for start in starts))
+        return cls(packed[at : at + _HASH_BYTES] for at in range(0, len(packed), _HASH_BYTES))
 
     def to_text(self) -> str:
         """For `Page.cursor_at`."""
-        return b85encode(b"".join(sorted(self._hashes))).decode()
+        return b85encode(b"".join(self._hashes)).decode()
 
     def plus(self, served_ids: Iterable[str]) -> "Served":
-        return Served(self._hashes.union(map(_hash, served_ids)))
+        return Served([*self._hashes, *map(_hash, served_ids)])
 
     def __contains__(self, served_id: str) -> bool:
-        return _hash(served_id) in self._hashes
+        return bool(self._hashes) and _hash(served_id) in self._hashes
 
     def __len__(self) -> int:
         return len(self._hashes)

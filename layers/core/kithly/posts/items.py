@@ -1,6 +1,7 @@
 """Items of posts."""
 
-from typing import Literal, Self
+from collections.abc import Mapping
+from typing import Any, Literal, Self
 
 from pynamodb.attributes import JSONAttribute, UnicodeAttribute
 
@@ -126,6 +127,9 @@ class ListedPost(ReverseEdge):
 
     SOURCE = Post
 
+    withheld = flag()
+    """See `is_withheld`."""
+
     @property
     def post_id(self) -> str:
         return self.key_name
@@ -133,6 +137,19 @@ class ListedPost(ReverseEdge):
     @classmethod
     def fact_of(cls, key: Key[Self]) -> Key[Post]:
         return Post.key(key.name)
+
+    def context_keys(self, fact: Post) -> list[Key[Item]]:
+        return [Profile.key(fact.author_id)]
+
+    def in_context(self, fact: Post, context: Mapping[Key[Any], Any]) -> Self | None:
+        self.withheld = is_withheld(fact, context)
+        return self
+
+
+def is_withheld(post: Post, context: Mapping[Key[Any], Any]) -> bool:
+    """Its author is suspended, and it holds no replies for which it must stay as a placeholder."""
+    author = context.get(Profile.key(post.author_id))
+    return author is not None and author.suspended and not (post.parent_id and post.branches)
 
 
 class Reaction(Item):

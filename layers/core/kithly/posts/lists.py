@@ -35,9 +35,9 @@ def bookmarks(request: Request, page: Page) -> PostList:
     return PostList(items=posts, next_cursor=cursor)
 
 
-def by_id(viewer: Viewer, post_ids: Sequence[str]) -> PostList:
-    scene = Scene(viewer)
+def by_id(viewer: Viewer, asked: Sequence[str], page: Page) -> PostList:
+    scene, (post_ids, cursor) = Scene(viewer), page.slice(list(dict.fromkeys(asked)))
     if len(post_ids) > _FEW_POSTS:
         together(scene.load_pairs_if_few, scene.load_memberships_if_few)
     posts = pages.show(scene, list(filter(ids.is_post_id, post_ids)))
-    return PostList(items=posts, next_cursor=None)
+    return PostList(items=posts, next_cursor=cursor)

@@ -1,23 +1,36 @@
 """Messages that keep lists and ranks up to date."""
 
-from kithly.runtime.messages import Message, Queue
+from typing import Literal
+
+from kithly.runtime.messages import AUDIENCES, Message, Queue
+from kithly.store.rankings import EntryNames
 
 RANKS = Queue("ranks", pack=10)
+
+Source = Literal["profile", "contributions", "community"]
 
 
 class VotesChanged(Message):
     QUEUE = RANKS
 
     post_id: str
-    parent_id: str | None = None
-    community_id: str | None = None
+    entries: EntryNames = frozenset()
 
 
 class PublicPostChanged(Message):
     QUEUE = RANKS
 
     post_id: str
-    community_id: str | None = None
+
+
+class Relist(Message):
+    """One page of the posts of an account or a community whose visibility has changed."""
+
+    QUEUE = AUDIENCES
+
+    source: Source
+    owner_id: str
+    past: str | None = None
 
 
 class ContributionChanged(Message):

@@ -1,6 +1,6 @@
 """A one-second cache in each container, so that a hot item does not exhaust its key."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
@@ -9,7 +9,8 @@ from kithly.store.model import Item, Key
 from kithly.store.reads import get_many, get_runs
 
 T = TypeVar("T", bound=Item)
-Entries = dict[Key[Any], tuple[int, Any]]
+R = TypeVar("R")
+Entries = dict[Hashable, tuple[int, Any]]
 
 LIFETIME = clock.SECOND
 MAX_STALENESS = LIFETIME + clock.SECOND
@@ -29,6 +30,15 @@ def get_recent(keys: Iterable[Key[T]], *, in_runs: bool = False) -> dict[Key[T],
     read = get_runs(missing) if in_runs else get_many(missing, consistent=False)
     cached.update((key, (now, item)) for key, item in read.items())
     return found | read
+
+
+def recent_result(question: Hashable, read: Callable[[], R]) -> R:
+    """What `read` gave for this question up to MAX_STALENESS ago. Do not change it."""
+    cached, now = entries.get(), clock.now()
+    _drop_expired(cached, now)
+    if (hit := cached.get(question)) is None:
+        hit = cached[question] = now, read()
+    return hit[1]
 
 
 def remember(key: Key[T], item: T, *, until: int) -> None:

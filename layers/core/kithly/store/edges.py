@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from kithly import store
 from kithly.parallel import each
@@ -61,12 +61,21 @@ class ReverseEdge(Item):
         """The edge that belongs at `key`, given that its fact exists."""
         raise NotImplementedError
 
+    def context_keys(self, fact: Any) -> list[Key[Item]]:
+        """Other facts that the edge depends on, such as a post's author."""
+        return []
+
+    def in_context(self, fact: Any, context: Mapping[Key[Any], Any]) -> Self | None:
+        """The edge that `implied_by` gave, once those other facts are taken into account."""
+        return self
+
     def tallies(self) -> list[Tally]:
         """An edge that only lists its fact has none."""
         return []
 
 
 EdgeKey = Key[ReverseEdge]
+E = TypeVar("E", bound=ReverseEdge)
 
 
 @dataclass(frozen=True)
@@ -75,6 +84,17 @@ class _Move:
     before: ReverseEdge | None
     after: ReverseEdge | None
     steps: Sequence[tuple[Tally, int]]
+
+
+def implied(facts: Mapping[Key[E], Item | None]) -> dict[Key[E], E]:
+    """The edges that belong at these keys, given the fact behind each."""
+    alone = {
+        key: edge
+        for key, fact in facts.items()
+        if fact and (edge := key.model.implied_by(key, fact))
+    }
+    context = store.get_many(one for key in alone for one in alone[key].context_keys(facts[key]))
+    return {key: edge for key in alone if (edge := alone[key].in_context(facts[key], context))}
 
 
 def reconcile(keys: Iterable[EdgeKey]) -> None:
@@ -89,7 +109,8 @@ def reconcile(keys: Iterable[EdgeKey]) -> None:
         unknown = [key for key in unsettled if key not in stored]
         found: dict[Any, Any] = store.get_many([*facts.values(), *unknown])
         stored.update((key, found.get(key)) for key in unknown)
-        planned = (_plan(key, stored[key], found.get(facts[key]), gone) for key in unsettled)
+        due = implied({key: found.get(facts[key]) for key in unsettled})
+        planned = (_plan(key, stored[key], due.get(key), gone) for key in unsettled)
         if not (moves := [move for move in planned if move]):
             return
         # A transaction costs double, which an edge that moves no count need not pay.
@@ -101,9 +122,8 @@ def reconcile(keys: Iterable[EdgeKey]) -> None:
 
 
 def _plan(
-    key: EdgeKey, before: ReverseEdge | None, fact: Item | None, gone: set[Key[Item]]
+    key: EdgeKey, before: ReverseEdge | None, after: ReverseEdge | None, gone: set[Key[Item]]
 ) -> _Move | None:
-    after = key.model.implied_by(key, fact) if fact else None
     if after and any(counted.item in gone for counted in after.tallies()):
         after = None
     if (before and before.to_wire()) == (after and after.to_wire()):

@@ -1,40 +1,44 @@
-"""Newest-first lists that many people write to, spread over several partitions.
-
-DynamoDB cannot split a partition whose sort keys only rise, so it would take 1,000 writes a second.
-"""
+"""Lists that many people write to, spread over partitions. One takes 1,000 writes a second."""
 
 import zlib
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from kithly.parallel import each
-from kithly.store.model import Item
-from kithly.store.reads import Rows, query
+from kithly.settings import LIST_SHARDS, settings
+from kithly.store.model import Item, Key
 
 T = TypeVar("T", bound=Item)
 
-COUNT = 4
+FEWEST_FOR_NEWEST_FIRST = 4
 """Part of the stored format."""
 
 
-def owner(list_name: str, item_name: str) -> str:
-    return f"{list_name}:{zlib.crc32(item_name.encode()) % COUNT}"
+def of_site_ranking() -> int:
+    return settings().list_shards
+
+
+def of_newest_first() -> int:
+    return max(settings().list_shards, FEWEST_FOR_NEWEST_FIRST)
+
+
+def owner(list_name: str, listed_id: str, count: int) -> str:
+    return f"{list_name}:{zlib.crc32(listed_id.encode()) % count}"
+
+
+def owners(list_name: str, count: int) -> list[str]:
+    return [f"{list_name}:{shard}" for shard in range(count)]
 
 
 def list_name(shard_owner: str) -> str:
     return shard_owner.rpartition(":")[0]
 
 
-def newest(model: type[T], list_name: str, past: str | None, limit: int) -> Rows[T]:
-    """One page of the whole list, in one round trip, and eventually consistent."""
-
-    def read(shard: int) -> Rows[T]:
-        part = f"{list_name}:{shard}"
-        return query(model, part, past=past, limit=limit + 1, descending=True, consistent=False)
-
-    parts = each(read, range(COUNT))
-    floor = max(part.stopped_at or "" for part in parts)
-    covered = (item for part in parts for item in part.items if item.key_name >= floor)
-    items = sorted(covered, key=lambda item: item.key_name, reverse=True)
-    if len(items) > limit:
-        return Rows(items[:limit], items[limit - 1].key_name)
-    return Rows(items, floor or None)
+def with_earlier_homes(keys: Iterable[Key[T]]) -> Iterator[Key[T]]:
+    """Each key, and where its item may still be from before `list_shards` was doubled."""
+    for key in keys:
+        yield key
+        name, _, shard = key.owner.rpartition(":")
+        count = LIST_SHARDS[0]
+        while count <= int(shard):
+            yield key.model.at(f"{name}:{int(shard) % count}", key.name)
+            count *= 2

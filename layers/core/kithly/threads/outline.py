@@ -1,16 +1,17 @@
 """Chooses the comments for one response, at about a round trip for each level."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from kithly.feeds.runs import Run
 from kithly.http.request import Viewer
+from kithly.http.walks import Filter, Position, Walk
 from kithly.parallel import each, together
 from kithly.posts.items import Post
-from kithly.ranks import history, orders
-from kithly.ranks.walks import Position, Walk, run_of
-from kithly.store import Rows, cache
-from kithly.store.boards import Order, Standings
+from kithly.ranks import history
+from kithly.ranks.items import of_replies
+from kithly.store import cache
+from kithly.store.rankings import Order
 from kithly.threads.items import Reply
 
 MAX_COMMENTS = 100
@@ -31,51 +32,48 @@ class Outline:
         self._viewer, self._order = viewer, order
         self._own: dict[str, list[str]] = {}
 
-    def grow(self, post_id: str, position: Position, limit: int, depth: int) -> None:
-        (lists, standings), self._own = together(
-            lambda: self._read([post_id], position, limit),
+    def grow(
+        self, post_id: str, position: Position, limit: int, depth: int, shows: Filter = list
+    ) -> None:
+        """`shows` filters the first level, at the cost of loading it before the next is read."""
+        walks, self._own = together(
+            lambda: self._open([post_id], position, limit),
             lambda: history.just_made(self._viewer, "comments"),
         )
-        level = self._add([post_id], position, limit, lists, standings)
+        level = self._add(walks, limit, shows)
         if depth > 1:
-            self._find_leaves(set(level).difference(run_of(lists[0]).entries, self._own))
+            listed = (reply.post_id for reply in walks[post_id].newest_rows)
+            self._find_leaves(set(level).difference(listed, self._own))
         for levels_left in range(depth - 1, 0, -1):
             room = MAX_COMMENTS - len(self.comment_ids)
             if not (parents := [each for each in level if each not in self.leaves][:room]):
                 return
             # Half of the room is kept for the levels below.
             share = max(1, min(limit, room // min(levels_left, 2) // len(parents)))
-            level = self._add(parents, Position(), share, *self._read(parents, Position(), share))
+            level = self._add(self._open(parents, Position(), share), share)
 
     def _find_leaves(self, comment_ids: set[str]) -> None:
-        """For comments known only from a board. The scene will find these posts in the cache."""
+        """For comments known only from a ranking. The scene will find these posts in the cache."""
         found = cache.get_recent(map(Post.key, sorted(comment_ids))).values()
         self.leaves.update(comment.id for comment in found if not comment.branches)
 
-    def _read(
-        self, parents: Sequence[str], position: Position, limit: int
-    ) -> tuple[list[Rows[Reply]], list[Standings]]:
-        rows, rankings = position.rows_for(limit), [orders.of_replies(one) for one in parents]
-        return together(
-            lambda: each(lambda parent_id: position.read(Reply, parent_id, rows), parents),
-            lambda: orders.standings(rankings, position.order(self._order)),
-        )
+    def _open(self, parents: Sequence[str], position: Position, limit: int) -> dict[str, Walk]:
+        def open_walk(parent_id: str) -> Walk:
+            ranking, replies = of_replies(parent_id), (Reply, parent_id)
+            return Walk(self._order, position, rankings=[ranking], newest=[replies]).open(limit)
 
-    def _add(
-        self,
-        parents: Sequence[str],
-        position: Position,
-        limit: int,
-        lists: Sequence[Rows[Reply]],
-        standings: Sequence[Standings],
-    ) -> list[str]:
-        level = []
-        for index, (parent_id, rows) in enumerate(zip(parents, lists, strict=True)):
-            newest = [run_of(rows), Run(self._own.get(parent_id, ()), "")]
-            walk = Walk(position.order(self._order), position, newest, standings[index : index + 1])
+        return dict(zip(parents, each(open_walk, parents), strict=True))
+
+    def _add(self, walks: dict[str, Walk], limit: int, shows: Filter = list) -> list[str]:
+        def take(parent_id: str) -> list[str]:
+            walk = walks[parent_id]
+            walk.include(self._own.get(parent_id, ()))
+            comment_ids = walk.take(limit, shows, as_admin=self._viewer.is_admin()).ids
             self.branches[parent_id] = Branch(walk, limit)
-            bare = {reply.post_id for reply in rows.items if not reply.has_replies}
-            self.leaves |= bare.difference(self._own)
-            level += walk.take(limit)[0]
+            bare = {reply.post_id for reply in walk.newest_rows if not reply.has_replies}
+            self.leaves.update(bare.difference(self._own))
+            return comment_ids
+
+        level = list(chain.from_iterable(each(take, walks)))
         self.comment_ids += level
         return level

@@ -1,11 +1,13 @@
 """One response's part of a comment tree."""
 
+from collections.abc import Iterable
+
 from kithly import visibility
 from kithly.http.paging import Page
 from kithly.http.request import Viewer
+from kithly.http.walks import Position
 from kithly.parallel import together
 from kithly.ranks import orders
-from kithly.ranks.walks import Position
 from kithly.scene import Scene
 from kithly.threads import access
 from kithly.threads.outline import Outline
@@ -21,25 +23,37 @@ class Tree:
         self._outline = Outline(viewer, orders.named(sort))
 
     def read(self, post_id: str, limit: int, depth: int, cursor: str | None) -> CommentList:
-        scene, outline = self._scene, self._outline
+        scene = self._scene
         position = Position.from_json(self._page(post_id, limit, cursor).position)
         post, _, _ = together(
             lambda: access.stored_post(scene, post_id),
-            lambda: outline.grow(post_id, position, limit, depth),
+            lambda: self._outline.grow(post_id, position, limit, depth),
             scene.load_pairs_if_few,
         )
-        # The viewer's own comments are read twice, and their author would cost a round trip more.
-        # The smallest threads, which are the most common, have that round trip to spare.
-        viewer_ids = filter(None, [scene.viewer.id]) if len(outline.comment_ids) > 1 else ()
-        scene.load(
-            posts=outline.comment_ids, access_to=[post_id], users=viewer_ids, whole_text=True
-        )
+        self._load(self._outline.comment_ids, access_to=[post_id])
         access.require_shown(scene, post)
+        first_level, further = self._outline.branches[post_id].walk.taken(limit)
+        if further and len(self._shown(first_level)) < len(first_level):
+            self._outline = Outline(scene.viewer, orders.named(self._sort))
+            self._outline.grow(post_id, position, limit, depth, self._shown)
+            self._load(self._outline.comment_ids)
         while True:
             tree = self._replies(post_id, limit, depth)
             if len(tree.model_dump_json().encode()) <= _MAX_BYTES:
                 return tree
             limit, depth = (limit, depth - 1) if depth > 1 else (limit * 3 // 4, 1)
+
+    def _load(self, comment_ids: list[str], access_to: Iterable[str] = ()) -> None:
+        # The viewer's own comments are read twice, and their author would cost a round trip more.
+        # The smallest threads, which are the most common, have that round trip to spare.
+        viewer_ids = filter(None, [self._scene.viewer.id]) if len(comment_ids) > 1 else ()
+        self._scene.load(posts=comment_ids, access_to=access_to, users=viewer_ids, whole_text=True)
+
+    def _shown(self, comment_ids: list[str]) -> list[str]:
+        """Those that the viewer sees, or that may stand as placeholders."""
+        scene = self._scene.load(access_to=comment_ids)
+        posts = filter(None, map(scene.post, comment_ids))
+        return [one.id for one in posts if one.branches or visibility.can_see_post(scene, one.id)]
 
     def _page(self, parent_id: str, limit: int, cursor: str | None = None) -> Page:
         # Not bound to the request's path or depth: a nested cursor is used on its own comment.
@@ -47,7 +61,7 @@ class Tree:
         return Page(limit, repr(scope), cursor)
 
     def _replies(self, parent_id: str, limit: int, depth: int) -> CommentList:
-        comment_ids, position = self._outline.branches[parent_id].walk.take(limit)
+        comment_ids, position = self._outline.branches[parent_id].walk.taken(limit)
         comments = (self._comment(comment_id, depth) for comment_id in comment_ids)
         cursor = self._page(parent_id, limit).cursor_at(position.to_json()) if position else None
         return CommentList(items=list(filter(None, comments)), next_cursor=cursor)

@@ -14,7 +14,7 @@ from kithly.graph.messages import FollowChanged, ListingChanged
 from kithly.posts.messages import ReactionChanged
 from kithly.runtime.messages import Message, send
 from kithly.runtime.router import Change, Route
-from kithly.store import Item
+from kithly.store import Item, boards
 from kithly.store.model import Wire, model_of
 from kithly.upkeep.schema import MALFORMED
 
@@ -53,6 +53,8 @@ def _messages(wire: Wire, routes: Routes) -> Iterator[Message]:
         key = Kin.from_wire(wire).own_key
         store.try_commit(store.update(key, Kin.found_at.remove(), when=store.present()))
         yield FindKin(community_id=key.owner)
+    elif model and issubclass(model, boards.Packed):
+        store.commit(store.delete(model.from_wire(wire).own_key))  # Its ids have all been filed.
     elif model and model in routes:
         fact = model.from_wire(wire)
         blank = model.from_wire(fact.own_key.to_wire())

@@ -5,9 +5,10 @@ from typing import Any
 from kithly.communities.items import Kin
 from kithly.hashtags.items import TagCount
 from kithly.store import Item
+from kithly.store.boards import Board
 from kithly.store.edges import Counted
 from kithly.upkeep import schema
-from kithly.upkeep.checks import edges, feeds, neighbours, rankings, tags
+from kithly.upkeep.checks import edges, feeds, neighbours, tags
 from kithly.upkeep.checks.check import Check
 
 ALL: list[Check[Any]] = [
@@ -16,7 +17,6 @@ ALL: list[Check[Any]] = [
     feeds.OUTBOXES,
     feeds.TIMELINES,
     tags.CHECK,
-    rankings.CHECK,
 ]
 
 REPAIRED: list[type[Item]] = [
@@ -24,5 +24,6 @@ REPAIRED: list[type[Item]] = [
     *(model for model in schema.models() if issubclass(model, Counted)),
     TagCount,
     Kin,
+    Board,
 ]
-"""All that a rebuild writes. It recounts a TagCount, and has Kin found again."""
+"""All that a rebuild writes. It recounts a TagCount, has Kin found again, and deletes a Board."""
