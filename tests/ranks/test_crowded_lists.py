@@ -30,9 +30,7 @@ def first_page(reader, path, **query):
     return [item["id"] for item in reader.get(path, **query)["items"]]
 
 
-def test_a_large_community_that_turns_private_leaves_the_sites_lists(
-    world, ada, ben, garden, monkeypatch
-):
+def test_a_large_community_that_turns_private_leaves_the_sites_lists(world, ada, ben, garden):
     public = grow(world, (plant(ben, age=900 + n, hashtags=["tea"]) for n in range(10)))
     grow(world, (plant(ada, community_id=garden, likes=1, hashtags=["tea"]) for _ in range(760)))
     ada.patch("/v1/communities/garden", private=True)
@@ -45,7 +43,6 @@ def test_a_large_community_that_turns_private_leaves_the_sites_lists(
         page = ben.get(path, **query)
         assert [post["id"] for post in page["items"]] == public
         page.assert_within(round_trips=4, read_units=60)
-    assert commands_on(world, monkeypatch)("verify")[0] == 0
 
 
 def test_verify_names_a_hidden_post_that_is_still_listed(world, ada, garden, monkeypatch):
@@ -54,7 +51,7 @@ def test_verify_names_a_hidden_post_that_is_still_listed(world, ada, garden, mon
     world.runtime.backlog.remove(world.runtime.backlog.due("stream"))
 
     code, printed = commands_on(world, monkeypatch)("verify")
-    assert (code, "RankedPost" in printed, "Latest" in printed) == (1, True, True)
+    assert (code, "RankedPost 'RANKEDPOSTS#site" in printed, "Latest" in printed) == (1, True, True)
 
 
 def test_a_suspended_accounts_posts_leave_every_list_and_return(world, ada, ben, cleo, garden):

@@ -148,11 +148,13 @@ class Walk:
             lacking = limit - len(page.ids)
             if not lacking or len(self._verdicts) >= MAX_FILTERED:
                 return page
-            if len(unjudged) < lacking and self._floor() and reads < _MAX_READS:
+            waiting = list(dict.fromkeys(entry.id for entry in unjudged))
+            if len(waiting) < lacking and self._floor() and reads < _MAX_READS:
                 self._read_more()
                 reads += 1
             elif unjudged:
-                self._judge(unjudged[: min(batch, MAX_FILTERED - len(self._verdicts))], shows)
+                chosen = set(waiting[: min(batch, MAX_FILTERED - len(self._verdicts))])
+                self._judge([entry for entry in unjudged if entry.id in chosen], shows)
                 batch = min(batch * _GROWTH, MAX_FILTERED)
             else:
                 return page

@@ -35,6 +35,8 @@ class Board(Packed):
 
 def read(ranking: Ranking, order: Order) -> dict[str, Counts]:
     """Ids, and the counts that they had when format 1 last ranked them."""
+    if not cache.get_recent(keys(ranking.name, ())):  # No board was ever made without these.
+        return {}
     boards = [order.name]
     if order.name in _WINDOWED:
         boards = [f"{order.name}:{window}" for window in ("all", *_window_of(order))]
