@@ -23,6 +23,8 @@ FACTS = {
     *("CommunityClaim", "Membership", "DailyTotals", "LogEntry", "Report", "Notification"),
     *("Topic", "ReadMark", "Subscription"),
 }
+CORRECTED = {"/v1/trends/hashtags": ["tulips", "compost"]}
+"""That release also showed a tag that only a muted account had used."""
 
 
 @pytest.fixture
@@ -51,8 +53,23 @@ def test_a_table_of_format_1_serves_at_once_with_no_worker_and_no_rebuild(world,
     world.wait(3600)
     world.runtime = Runtime(Path(shutil.copytree(STORED / "data", tmp_path / "data")))
 
-    assert lists_served(world, FIRST_ANSWERS) == FIRST_ANSWERS
+    assert lists_served(world, FIRST_ANSWERS) == FIRST_ANSWERS | CORRECTED
     world.runtime.backlog.remove(world.runtime.backlog.dead_letters())  # The folder came with one.
+
+
+def test_a_rebuild_replaces_the_boards_of_format_1_and_keeps_every_order(world, kithly, tmp_path):
+    world.runtime = Runtime(Path(shutil.copytree(STORED / "data", tmp_path / "data")))
+    kithly("redrive")
+    world.settle()
+    ranked = [path for path in FIRST_ANSWERS if "top" in path or "communities" in path]
+    before = lists_served(world, ranked)
+    assert "RANKING#" in world.stored_text()
+
+    assert kithly("rebuild")[0] == 0
+    world.settle()
+    assert "RANKING#" not in world.stored_text()
+    assert lists_served(world, ranked) == before
+    assert kithly("verify")[0] == 0
 
 
 def lists_served(world, paths):

@@ -49,7 +49,8 @@ def test_with_all_that_is_derived_deleted_every_endpoint_answers_as_before(world
     town.fill_a_board()
     town.ben.post("/v1/reports", post_id=town.post, reason="Its photo is held")
     shelve_a_notification(world, town)
-    assert names(map(model_of, world.runtime.table.items())) >= names(schema.models()) - SHORT_LIVED
+    lasting = names(schema.models()) - SHORT_LIVED - {"Board", "Recent"}  # Format 1's.
+    assert names(map(model_of, world.runtime.table.items())) >= lasting
     assert kithly("verify")[0] == 0
     callers = [town.ada, town.cleo]
     before = answers(town, callers)

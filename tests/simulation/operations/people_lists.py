@@ -141,6 +141,7 @@ def communities(cast):
             and (not is_mine or model.role(facts, me, each) in model.MEMBERS)
         ),
         at_once=always if is_mine else never,
+        rank=(lambda item: item["counts"]["members"]) if path == "/v1/communities" else None,
     )
 
 

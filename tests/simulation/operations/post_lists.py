@@ -1,7 +1,8 @@
 """Reading posts."""
 
 from datetime import datetime
-from math import copysign, inf, log10
+from math import copysign, inf, log10, sqrt
+from statistics import NormalDist
 
 from tests.simulation import model
 from tests.simulation.cast import TAGS
@@ -26,7 +27,30 @@ def _pinned_first(item):
     return inf if item["pinned"] else _hot(item)
 
 
-RANKS = {"new": _newest, "top": _top, "hot": _hot}
+def _votes(item):
+    return item["counts"]["likes"], item["counts"]["downvotes"]
+
+
+def _controversial(item):
+    fewer, more = sorted(_votes(item))
+    return (fewer + more) ** (fewer / more) if fewer else 0, item["id"]
+
+
+def _best(item):
+    """The share of likes that the votes exceed with 90% confidence, by Wilson's quadratic."""
+    likes, downvotes = _votes(item)
+    votes, z2 = likes + downvotes, NormalDist().inv_cdf(0.9) ** 2
+    root = sqrt(z2 * (z2 + 4 * likes * downvotes / votes)) if likes else 0
+    return round((2 * likes + z2 - root) / (2 * (votes + z2)), 9) if likes else 0, item["id"]
+
+
+RANKS = {"new": _newest, "top": _top, "hot": _hot, "controversial": _controversial, "best": _best}
+
+
+def _ranked_by(cast, sort):
+    """No episode lasts a day, so every window holds every post."""
+    window, limit = cast.chance.choice(["day", "month", "all"]), cast.chance.choice([2, 5, 20])
+    return {"sort": sort, "window": window, "limit": limit}
 
 
 def _posts(cast, wanted=always):
@@ -164,11 +188,11 @@ def bookmarks(cast):
 
 @operation(1.2)
 def site_feed(cast):
-    viewer, sort = cast.chance.choice([cast.me, None]), cast.chance.choice(list(RANKS))
+    viewer, sort = cast.chance.choice([cast.me, None]), cast.chance.choice(["new", "top", "hot"])
     return Read(
         viewer,
         "/v1/feeds/latest" if sort == "new" else "/v1/feeds/top",
-        {} if sort == "new" else {"sort": sort, "window": "all"},
+        {"limit": 5} if sort == "new" else _ranked_by(cast, sort),
         candidates=_posts(cast, lambda post: not post.parent),
         belongs=lambda facts, entry: _is_on_site(facts, viewer, entry),
         rank=RANKS[sort],
@@ -192,24 +216,31 @@ def hashtag_feed(cast):
 
 @operation(0.3)
 def trends(cast):
+    viewer = cast.chance.choice([cast.me, None])
+
+    def is_heard(facts, author):
+        return sees_user(facts, viewer, author) and not side(facts, viewer, author).muting
+
     def answer(facts):
         roots = (post for post in cast.posts.values() if not post.parent)
         public = [post for post in roots if sees_post(facts, None, post)]
         authors = {
             tag: {post.author for post in public if f"#{tag}" in facts[post].text} for tag in TAGS
         }
-        return {"items": [{"tag": tag, "posts": len(authors[tag])} for tag in TAGS if authors[tag]]}
+        shown = [tag for tag in TAGS if any(is_heard(facts, each) for each in authors[tag])]
+        return {"items": [{"tag": tag, "posts": len(authors[tag])} for tag in shown]}
 
-    return Read(cast.viewer, "/v1/trends/hashtags", answer=answer)
+    return Read(viewer, "/v1/trends/hashtags", answer=answer)
 
 
 @operation(1, needs="community")
 def community_posts(cast):
-    viewer, community, sort = cast.viewer, cast.community, cast.chance.choice(list(RANKS))
+    viewer, community = cast.viewer, cast.community
+    sort = cast.chance.choice(["new", "top", "hot", "controversial"])
     return Read(
         viewer,
         f"/v1/communities/{community.name}/posts",
-        {"sort": sort, "window": "all"},
+        _ranked_by(cast, sort),
         allowed=lambda facts: model.reads_community(facts, viewer, community),
         candidates=_posts(cast, lambda post: post.community is community and not post.parent),
         belongs=lambda facts, entry: _shows(facts, viewer, entry),
@@ -235,12 +266,12 @@ def communities_feed(cast):
 
 @operation(1.5, needs="post")
 def replies(cast):
-    viewer, sort = cast.viewer, cast.chance.choice(["new", "top"])
+    viewer, sort = cast.viewer, cast.chance.choice(["new", "top", "best", "controversial"])
     parent = cast.post.parent or cast.post
     return Read(
         viewer,
         f"/v1/posts/{parent.id}/comments",
-        {"sort": sort},
+        {"sort": sort, "limit": cast.chance.choice([2, 20])},
         allowed=_opens_thread(viewer, parent),
         candidates=_posts(cast, lambda post: post.parent is parent),
         belongs=lambda facts, entry: _shows(facts, viewer, entry),

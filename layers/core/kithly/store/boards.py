@@ -66,6 +66,11 @@ def _window_of(order: Order) -> list[str]:
     return [name for name, length in _WINDOWS.items() if age <= length][:1]
 
 
+def remain() -> bool:
+    """Whether this table is of format 1, and has not been rebuilt since."""
+    return bool(store.get_many(key for ranking in _RECENT_SHARDS for key in keys(ranking, ())))
+
+
 def covered(missing: Iterable[Key[Ranked]]) -> set[Key[Ranked]]:
     """Those index entries whose place a board still fills, with the right counts."""
     places = {key: _boards_of(key) for key in missing}

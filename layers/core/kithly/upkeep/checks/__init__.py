@@ -5,7 +5,7 @@ from typing import Any
 from kithly.communities.items import Kin
 from kithly.hashtags.items import TagCount
 from kithly.store import Item
-from kithly.store.boards import Board
+from kithly.store.boards import Board, Recent
 from kithly.store.edges import Counted
 from kithly.upkeep import schema
 from kithly.upkeep.checks import edges, feeds, neighbours, tags
@@ -25,5 +25,6 @@ REPAIRED: list[type[Item]] = [
     TagCount,
     Kin,
     Board,
+    Recent,
 ]
-"""All that a rebuild writes. It recounts a TagCount, has Kin found again, and deletes a Board."""
+"""All that a rebuild writes. It recounts a TagCount, has Kin found again, and deletes format 1's boards."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from kithly import store
 from kithly.parallel import each
+from kithly.posts.items import ListedPost, Post
 from kithly.store import Item, boards, edges
 from kithly.store.edges import EdgeKey, ReverseEdge
 from kithly.store.names import NameEntry
@@ -24,15 +25,23 @@ for _model in EDGES:
 
 def _inspect(page: Sequence[Item]) -> Iterator[Difference[EdgeKey]]:
     differences = list(_differences(page))
-    unranked: list[Any] = [
-        each.key
-        for each in differences
-        if each.what == _MISSING and issubclass(each.key.model, Ranked)
-    ]
-    of_format_1 = _names_of_format_1([each.subject for each in differences]) | boards.covered(
-        unranked
-    )
+    keys: list[Any] = [each.subject for each in differences]
+    missing: list[Any] = [each.subject for each in differences if each.what == _MISSING]
+    of_format_1 = {
+        *_names_of_format_1(keys),
+        *_hidden_posts_of_format_1([key for key in keys if key not in missing]),
+        *boards.covered(key for key in missing if issubclass(key.model, Ranked)),
+    }
     return (each._replace(is_upgrade=each.subject in of_format_1) for each in differences)
+
+
+def _hidden_posts_of_format_1(keys: Sequence[EdgeKey]) -> set[EdgeKey]:
+    """That format kept a post in its lists until it was deleted, whoever could see it."""
+    listed = {key: Post.key(key.name) for key in keys if issubclass(key.model, ListedPost)}
+    if not listed or not boards.remain():
+        return set()
+    posts = store.get_many(listed.values())
+    return {key for key in listed if (post := posts.get(listed[key])) and not post.deleted}
 
 
 def _names_of_format_1(keys: Sequence[EdgeKey]) -> set[EdgeKey]:
