@@ -90,7 +90,7 @@ def test_a_first_page_costs_no_more_at_15000_than_at_1500(world, ada, ben, garde
 
 @pytest.mark.parametrize("place", ["profile", "community", "thread"])
 def test_rank_writes_for_each_like(world, ada, garden, place):
-    """Every board is full, and each like is recorded alone: a batch would share its writes."""
+    """Each like is recorded alone: a batch would share its writes."""
     where = {"community": {"community_id": garden}, "thread": {"parent": stored(ada.publish())}}
     chance, likes = random.Random(1), 1000
     posts = [plant(ada, likes=2, age=age, **where.get(place, {})) for age in range(1200)]

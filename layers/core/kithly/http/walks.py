@@ -25,7 +25,7 @@ TOP = "g"
 """Sorts after every id and every rank."""
 
 MAX_FILTERED = 2000
-"""How many ids one request may load in search of a page. Past it, the page is short."""
+"""How many hidden ids one request may load in search of a page. Past it, the page is short."""
 _MAX_FILTERED_AGAIN = 100
 _MAX_READS = 6
 _MAX_ROWS = 5000
@@ -146,14 +146,14 @@ class Walk:
         while True:
             page, unjudged = self._advance(limit)
             lacking = limit - len(page.ids)
-            if not lacking or len(self._verdicts) >= MAX_FILTERED:
+            if not lacking or self._rejected >= MAX_FILTERED:
                 return page
             waiting = list(dict.fromkeys(entry.id for entry in unjudged))
             if len(waiting) < lacking and self._floor() and reads < _MAX_READS:
                 self._read_more()
                 reads += 1
             elif unjudged:
-                chosen = set(waiting[: min(batch, MAX_FILTERED - len(self._verdicts))])
+                chosen = set(waiting[: min(batch, MAX_FILTERED - self._rejected)])
                 self._judge([entry for entry in unjudged if entry.id in chosen], shows)
                 batch = min(batch * _GROWTH, MAX_FILTERED)
             else:
@@ -162,6 +162,10 @@ class Walk:
     def taken(self, limit: int) -> Page:
         """The page that `take` gave, or its start, with no further read."""
         return self._advance(limit)[0]
+
+    @property
+    def _rejected(self) -> int:
+        return sum(not is_shown for is_shown in self._verdicts.values())
 
     def _overread(self) -> int:
         """An index of a week holds mostly what lies outside a shorter period."""
@@ -236,7 +240,7 @@ class Walk:
                 below = min(below, entry.rank)
                 before = min(before, entry.id) if entry.origin is _Origin.NEWEST else before
                 passed += entry.origin is _Origin.INDEX
-        if len(taken) < limit or len(self._verdicts) > limit + _MAX_FILTERED_AGAIN:
+        if len(taken) < limit or self._rejected > _MAX_FILTERED_AGAIN:
             passed = max(passed, MAX_SERVED)  # The next page must not wade through the same.
         served = start.served if self.order is NEWEST_FIRST else start.served.plus(taken)
         position = Position(below, before, passed, start.shown + len(taken), served)

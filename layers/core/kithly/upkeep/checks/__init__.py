@@ -27,4 +27,4 @@ REPAIRED: list[type[Item]] = [
     Board,
     Recent,
 ]
-"""All that a rebuild writes. It recounts a TagCount, has Kin found again, and deletes format 1's boards."""
+"""All that a rebuild writes. It recounts a TagCount, has Kin found again, and deletes boards."""
