@@ -7,6 +7,7 @@ from kithly.accounts import profiles
 from kithly.accounts.items import Profile
 from kithly.communities.items import Member
 from kithly.graph.items import Follower, FollowRequest, FriendRequest, Pair
+from kithly.posts.items import LIKE, Reactor
 from tests.graph.ties import befriend, block, set_profile
 from tests.harness.faults import matching, meanwhile
 
@@ -140,3 +141,21 @@ def test_a_suspended_crowd_does_not_empty_a_list_of_members(world, ada):
     suspended_crowd(lambda each: Member.at(community_id, f"member#{each}").new(role="member"))
 
     assert first_page(ada, "/v1/communities/garden/members") == [ada.id]
+
+
+def test_a_suspended_crowd_does_not_empty_a_list_of_likers(world, ada, ben):
+    ben.put(f"/v1/posts/{(post_id := ada.publish())}/like")
+    world.settle()
+    suspended_crowd(lambda each: Reactor.key(post_id, each).new(vote=LIKE))
+
+    assert first_page(ada, f"/v1/posts/{post_id}/likes") == [ben.id]
+
+
+def test_their_community_suggestions_still_come_from_whom_they_follow(world, ada, ben):
+    ben.post("/v1/communities", name="garden")
+    ada.follow(ben)
+    world.settle()
+    crowd = (Pair.key(ada.id, f"{number:016x}").new(blocked_by=True) for number in range(3000))
+    store.put_many(crowd, marked="restored")
+
+    assert ada.get("/v1/me/suggestions/communities")["items"][0]["reason"] == "connections"

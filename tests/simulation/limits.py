@@ -17,6 +17,8 @@ _SMALL = {
     "kithly.graph.ties.SAMPLE": 2,
     "kithly.hashtags.indexing._PAGE": 2,
     "kithly.notifications.audiences._TOLD_AT_ONCE": 1,
+    "kithly.notifications.inbox._SHELVE_AT": 1,
+    "kithly.notifications.shelving._PAGE": 2,
     "kithly.posts.reactors._REACTORS_PER_PAGE": 2,
     "kithly.scene.FEW_PAIRS": 2,
     "kithly.http.walks.MAX_FILTERED": 3,

@@ -11,6 +11,7 @@ from kithly import store
 from kithly.accounts.items import Profile
 from kithly.communities import directory, kinship, views
 from kithly.communities.items import MEMBERS, About, Community, Kin, Membership
+from kithly.graph import ties
 from kithly.graph.items import Pair
 from kithly.http.paging import Listing, Page
 from kithly.http.request import Request
@@ -70,8 +71,12 @@ def suggest(request: Request, page: Page) -> CommunitySuggestions:
 
 def _followed(user_id: str) -> list[str]:
     """Friends first, and then those followed most lately."""
-    following = Pair.following_since.exists()
-    pairs = store.query(Pair, user_id, limit=_PAIRS_READ, where=following).items
+    rows = store.query(Pair, user_id, limit=_PAIRS_READ, where=Pair.following_since.exists())
+    pairs = rows.items
+    if rows.stopped_at and len(pairs) < _CONNECTIONS:  # Blocks have crowded the follows out.
+        some = ties.likely_follows(user_id)[: 2 * _CONNECTIONS]
+        found = store.get_many(Pair.key(user_id, each) for each in some).values()
+        pairs = [pair for pair in found if pair.following]
     pairs.sort(key=lambda pair: (pair.friend, pair.following_since), reverse=True)
     return [pair.other_id for pair in pairs[:_CONNECTIONS]]
 

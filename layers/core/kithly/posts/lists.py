@@ -1,9 +1,11 @@
 """Who liked a post, what a user has bookmarked, and posts by id."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from kithly import ids
-from kithly.graph.views import UserList, user_list
+from kithly import ids, store, visibility
+from kithly.graph import people
+from kithly.graph.views import UserList
 from kithly.http.paging import Page
 from kithly.http.request import Request, Viewer
 from kithly.parallel import together
@@ -17,11 +19,14 @@ _FEW_POSTS = 10
 
 def likers(viewer: Viewer, post_id: str, page: Page) -> UserList:
     scene, post_id = Scene(viewer), pages.required_id(post_id)
-    _, (edges, cursor) = together(
-        lambda: pages.accessible_post(scene, post_id),
-        lambda: page.read(Reactor, post_id, where=Reactor.vote == LIKE),
+    edges = people.read_page(
+        scene,
+        page,
+        partial(store.query, Reactor, post_id, where=Reactor.vote == LIKE),
+        partial(visibility.can_see_user, scene),
+        require_access=lambda: pages.accessible_post(scene, post_id),
     )
-    return user_list(scene, (edge.user_id for edge in edges), cursor)
+    return people.render(scene, page, edges)
 
 
 def bookmarks(request: Request, page: Page) -> PostList:
