@@ -30,7 +30,8 @@ def test_promises_hold_under_faults_and_an_episode_replays_exactly():
     ("safeguard", "findings"),
     [
         ("edge-conditions", "wrong count|verify"),
-        ("idempotency-keys", "made twice"),
+        # A community cannot be made twice: its retry is refused the name that it has just taken.
+        ("idempotency-keys", r"made twice|wrongly refused: \w+ POST /v1/communities "),
         ("fresh-pairs", "leak|own action missing|wrongly|wrong list|time travel"),
     ],
 )
