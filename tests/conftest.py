@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 import time_machine
 
-from kithly.logs import logger
+from kithly.platform.logs import logger
 from kithly.settings import PREFIX, settings
 from tests.harness.world import World
 

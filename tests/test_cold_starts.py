@@ -6,20 +6,18 @@ import sys
 
 from tests.harness.paths import ROOT
 
-HOT = ["feeds.get_home_feed", "posts.like", "posts.get_post", "graph.follow"]
+HOT = ["feeds.api.get_home_feed", "reactions.api.like", "posts.api.get_post", "graph.api.follow"]
 LIBRARIES = {
     *("annotated_types", "pydantic", "pydantic_core", "typing_extensions", "typing_inspection"),
-    *("botocore", "dateutil", "jmespath", "six", "urllib3"),
-    *("aws_lambda_powertools", "jwt", "pynamodb", "regex"),
+    *("boto3", "botocore", "s3transfer", "dateutil", "jmespath", "six", "urllib3"),
+    *("aws_lambda_powertools", "jwt", "nacl", "_cffi_backend", "_sodium", "pynamodb", "regex"),
 }
 SLOW_PARTS = {
     "aws_lambda_powertools.event_handler",
     "aws_lambda_powertools.utilities.data_classes",
-    "botocore.client",
-    "botocore.session",
-    "kithly.http.oidc",
-    "kithly.http.openapi",
-    "kithly.runtime.worker",
+    "kithly.platform.http.oidc",
+    "kithly.platform.http.openapi",
+    "kithly.platform.runtime.worker",
     "kithly_functions.catalog",
     "pynamodb.connection",
 }
@@ -29,7 +27,7 @@ import importlib, sys
 sys.modules["certifi"] = sys.modules["cryptography"] = None
 before = set(sys.modules)
 for name in sys.argv[1:]:
-    importlib.import_module("kithly_functions.api." + name)
+    importlib.import_module("kithly_functions." + name)
 for name, module in sys.modules.items():
     if name not in before:
         print(name, "site-packages" in (getattr(module, "__file__", None) or ""))

@@ -1,6 +1,6 @@
 import re
 
-from kithly.store.model import MODELS
+from kithly.platform.store.model import MODELS
 from kithly_functions import catalog
 from tests.harness.paths import ROOT
 

@@ -5,19 +5,22 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import TypeVar
 
-from kithly.http.endpoint import Endpoint
-from kithly.runtime.function import Function
+from kithly.platform.http.endpoint import Endpoint
+from kithly.platform.runtime.function import Function
+from kithly.platform.runtime.router import Route
 
-T = TypeVar("T")
 F = TypeVar("F", bound=Function)
 
 _ROOT = "kithly_functions"
+_WITHOUT_ROUTES = {"api", "sockets", "upkeep", "workers"}
 
 
-def declared_in(package: str, kind: type[T]) -> list[T]:
-    modules = map(import_module, _module_names(package))
-    found = (value for module in modules for value in vars(module).values())
-    return [value for value in found if isinstance(value, kind)]
+def routes() -> list[Route]:
+    """Those in the features' own modules, alone or in lists."""
+    names = (name for name in _module_names(_ROOT) if not _WITHOUT_ROUTES & set(name.split(".")))
+    values = (value for name in names for value in vars(import_module(name)).values())
+    found = (each for value in values for each in (value if isinstance(value, list) else [value]))
+    return [each for each in found if isinstance(each, Route)]
 
 
 def of_kind(kind: type[F], package: str = _ROOT) -> dict[str, F]:

@@ -1,6 +1,6 @@
 """The gateway's routes, deployed and locally."""
 
-from kithly.http.endpoint import Declaration
+from kithly.platform.http.endpoint import Declaration
 
 
 def routes_of(declared: Declaration) -> list[str]:

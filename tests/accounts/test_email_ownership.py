@@ -17,9 +17,9 @@ from tests.accounts.steps import (
     reset,
     sign_in,
 )
-from tests.erasure.lives import finish, kinds_naming
 from tests.harness.faults import matching, meanwhile, work_twice
 from tests.harness.world import PASSWORD
+from tests.lifecycle.erase.lives import finish, kinds_naming
 
 
 def sign_up(world, username, email):

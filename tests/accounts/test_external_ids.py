@@ -6,15 +6,15 @@ from base64 import urlsafe_b64encode
 
 import pytest
 
-from kithly import store
-from kithly.accounts import standing
-from kithly.accounts.items import Profile
-from kithly.http.items import Gate
-from kithly_infra.local.runtime import Runtime
-from tests.erasure.lives import finish
+from kithly.features.accounts import account_status
+from kithly.model.profiles import Profile
+from kithly.platform import store
+from kithly.platform.http.items import Gate
+from kithly_local.runtime import Runtime
 from tests.harness.client import Client
 from tests.harness.commands import commands_on
 from tests.harness.walk import Name, Walk
+from tests.lifecycle.erase.lives import finish
 
 ADDRESS = "zelda.quill@corp.example"
 REFERENCE = f"ext:{ADDRESS}"
@@ -60,7 +60,7 @@ def test_no_operation_tells_others_that_an_external_id_exists(world, ada):
 
 def test_it_resolves_for_its_user_admins_the_service_key_and_commands(world, service, ada, kithly):
     zelda = world.user("pseudonym", external_id=ADDRESS)
-    standing.change(ada.id, admin=True)
+    account_status.change(ada.id, admin=True)
 
     for caller in (zelda, ada, service):
         assert caller.get(f"/v1/users/{REFERENCE}")["id"] == zelda.id

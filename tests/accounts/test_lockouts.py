@@ -23,7 +23,7 @@ from tests.accounts.steps import (
 @pytest.fixture(autouse=True)
 def _default_limits(world, monkeypatch):
     world.configure(reads_per_minute=None, writes_per_minute=None, sign_ins_per_minute=None)
-    monkeypatch.setattr("kithly.accounts.passwords._hasher", PasswordHasher(1, 8, 1))
+    monkeypatch.setattr("kithly.features.accounts.passwords._hasher", PasswordHasher(1, 8, 1))
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from email.header import decode_header
 
 import pytest
 
-from kithly_infra.local.calls import AwsError
+from kithly_local.calls import AwsError
 from tests.accounts.steps import (
     ALICE,
     NEW,

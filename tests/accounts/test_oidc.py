@@ -5,8 +5,8 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from jwt.utils import base64url_decode, base64url_encode
 
-from kithly import store
-from kithly.http.items import Gate
+from kithly.platform import store
+from kithly.platform.http.items import Gate
 from tests.harness.client import Client
 from tests.harness.faults import matching, meanwhile
 from tests.harness.issuer import private_key

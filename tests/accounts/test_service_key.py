@@ -1,6 +1,6 @@
 import pytest
 
-from kithly.http import openapi
+from kithly.platform.http import openapi
 from kithly_functions import catalog
 from tests.harness.client import Client
 from tests.harness.faults import matching, meanwhile

@@ -3,9 +3,9 @@
 import heapq
 import random
 
-from kithly import clock, ids
-from kithly.feeds.items import FeedState
-from kithly.graph.items import Follower
+from kithly.features.graph.items import Follower
+from kithly.model.feed_state import FeedState
+from kithly.platform import clock, ids
 from tests.benchmarks.day.site import preload
 from tests.benchmarks.measuring import call_ms, measuring, percentile, verdict
 

@@ -5,7 +5,7 @@ import resource
 import networkx
 from typer.main import get_command
 
-from kithly_infra.cli.main import app
+from kithly_cli.main import app
 from tests.conftest import UNLIMITED
 from tests.harness.processes import kithly, serving
 

@@ -6,12 +6,13 @@ from collections import Counter, defaultdict
 from functools import cache
 from statistics import mean
 
-from kithly import clock
-from kithly.accounts.items import Profile
-from kithly.communities import kinship
-from kithly.communities.items import About, Community, Member, Membership
-from kithly.communities.messages import CommunityResized, FindKin
-from kithly.runtime.messages import send
+from kithly.features.communities import similarity
+from kithly.features.communities.items import About, Member
+from kithly.features.communities.messages import CommunityResized, FindSimilar
+from kithly.model.communities import Community, Membership
+from kithly.model.profiles import Profile
+from kithly.platform import clock
+from kithly.platform.runtime.messages import send
 from tests.harness.client import Client
 from tests.harness.paths import public_data
 
@@ -52,12 +53,12 @@ def test_suggestions_find_a_hidden_membership_twice_as_often_as_popularity(world
     hidden = {user_id: joined[user_id].pop() for user_id in sample}
     sizes = Counter(community_id for theirs in joined.values() for community_id in theirs)
     world.runtime.table.storage.load(item.to_wire() for item in items(joined, sizes))
-    send([FindKin(community_id=max(sizes, key=sizes.get))])
+    send([FindSimilar(community_id=max(sizes, key=sizes.get))])
     with world.metered() as largest:
         world.settle()
     with monkeypatch.context() as patch:  # Nothing changes meanwhile, and this saves minutes.
-        patch.setattr(kinship, "memberships_of", cache(kinship.memberships_of))
-        send(kind(community_id=each) for kind in (CommunityResized, FindKin) for each in sizes)
+        patch.setattr(similarity, "memberships_of", cache(similarity.memberships_of))
+        send(kind(community_id=each) for kind in (CommunityResized, FindSimilar) for each in sizes)
         world.settle()
 
     found, popular, usages, began = 0, 0, [], time.process_time()
@@ -76,6 +77,6 @@ def test_suggestions_find_a_hidden_membership_twice_as_often_as_popularity(world
         f" {mean(usage.read_units for usage in usages):.0f} read units"
         f" (at most {max(usage.read_units for usage in usages):.0f}),"
         f" {1000 * seconds / PEOPLE:.0f} ms of CPU with the store"
-        f"\nthe largest community's kin: {largest[0].read_units:.0f} read units"
+        f"\nthe largest community's similar communities: {largest[0].read_units:.0f} read units"
     )
     assert found >= 2 * popular

@@ -11,7 +11,7 @@ from statistics import fmean
 
 import pytest
 
-from kithly_infra.importing import connections, edge_list
+from kithly_cli.importing import connections, edge_list
 from tests.benchmarks.day import baselines, lease_model, living, plots, units
 from tests.benchmarks.day.workload import Workload
 from tests.benchmarks.measuring import percentile, verdict

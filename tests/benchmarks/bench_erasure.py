@@ -4,10 +4,10 @@ import time
 import tracemalloc
 from unittest.mock import patch
 
-from kithly.exports.messages import EXPORTS
-from kithly_infra.local.backlog import STREAM
-from kithly_infra.local.meter import Meter
-from tests.erasure.lives import MARKER, assert_erased, finish
+from kithly.model.queues import EXPORTS
+from kithly_local.backlog import STREAM
+from kithly_local.meter import Meter
+from tests.lifecycle.erase.lives import MARKER, assert_erased, finish
 
 
 def account(world, name, size):

@@ -3,17 +3,17 @@
 import time
 from statistics import median
 
-from kithly import clock, ids
-from kithly.accounts.items import Profile
-from kithly.events import log
-from kithly.events.messages import Happened
-from kithly.notifications.items import Subscriber
-from kithly.parallel import chunks
-from kithly_functions.streams import router
-from kithly_infra import event_queries
-from kithly_infra.cli.target import Target
-from kithly_infra.importing import connections, edge_list, users
-from kithly_infra.local.runtime import Runtime
+from kithly.features.events import log
+from kithly.features.notifications.items import Subscriber
+from kithly.lifecycle.events import EventRecord
+from kithly.model.profiles import Profile
+from kithly.platform import clock, ids
+from kithly.platform.parallel import chunks
+from kithly_cli import event_queries
+from kithly_cli.importing import connections, edge_list, users
+from kithly_cli.target import Target
+from kithly_functions.workers import router
+from kithly_local.runtime import Runtime
 from tests.benchmarks.measuring import measuring
 from tests.harness.client import Client
 from tests.harness.paths import public_data
@@ -99,7 +99,7 @@ def test_querying_takes_less_than_logging(world, tmp_path):
     for number in range(files):
         at, user_id = clock.now() - number * 15 * clock.MINUTE, ids.new_id()
         log.append(
-            Happened(id=ids.new_id(), type="like.created", at=at, user_id=user_id)
+            EventRecord(id=ids.new_id(), type="like.created", at=at, user_id=user_id)
             for _ in range(events_per_file)
         )
     logging, began = time.process_time() - began, time.process_time()

@@ -6,8 +6,8 @@ import random
 from collections import defaultdict
 from statistics import median
 
-from kithly.http.endpoint import Endpoint
-from kithly_infra.local.runtime import Runtime
+from kithly.platform.http.endpoint import Endpoint
+from kithly_local.runtime import Runtime
 from tests.benchmarks.measuring import Invocation, measuring, misses
 from tests.benchmarks.wide import site
 from tests.benchmarks.wide.tour import SERVICE_KEY, Tour

@@ -14,21 +14,22 @@ from statistics import mean, median
 import networkx
 import pytest
 
-from kithly import ids, store
-from kithly.accounts.items import Profile
-from kithly.graph.items import Friend, Neighbours, Pair
-from kithly.graph.network import Network
-from kithly.http.endpoint import endpoint
-from kithly.http.request import Request
-from kithly.parallel import each
-from kithly_infra.cli.target import Target
-from kithly_infra.importing import connections, edge_list, users
+from kithly.features.graph.items import Friend, Neighbours
+from kithly.features.graph.network import Network
+from kithly.model.pairs import Pair
+from kithly.model.profiles import Profile
+from kithly.platform import ids, store
+from kithly.platform.http.request import Request
+from kithly.platform.parallel import each
+from kithly_cli.importing import connections, edge_list, users
+from kithly_cli.target import Target
+from kithly_functions.http import endpoint
 from tests.benchmarks.measuring import measuring, percentile
 from tests.harness.client import Client
 from tests.harness.paths import public_data
 
 FACEBOOK, WIKI_VOTE = "graphs/facebook_combined.txt", "graphs/Wiki-Vote.txt"
-NETWORK = "kithly_functions.api.graph.get_network"
+NETWORK = "kithly_functions.graph.api.get_network"
 
 
 def imported(world, edges, via):
@@ -165,7 +166,7 @@ def test_five_thousand_friends(world, ada, ben, friends_each):
         f"/v1/users/{ben.id}/distance": {},
         f"/v1/users/{friends[0]}/mutuals": {},
     }
-    at_rest = megabytes_once_imported("kithly_functions.api.graph.suggest_users")
+    at_rest = megabytes_once_imported("kithly_functions.graph.api.suggest_users")
     print()
     for path, query in queries.items():
         world.wait(5)

@@ -10,7 +10,7 @@ import av
 import pytest
 from PIL import Image
 
-from kithly.media.formats import MB, kind_of, max_bytes
+from kithly.features.media.formats import MB, kind_of, max_bytes
 from kithly_functions.workers.media import handler as worker
 from tests.benchmarks.measuring import measuring
 from tests.harness.media import exif, fill_feeds, picture, saved

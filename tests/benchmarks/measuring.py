@@ -6,8 +6,8 @@ from collections import defaultdict
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from kithly_infra.estimate.bill import READ_UNIT, WRITE_UNIT
-from kithly_infra.local import cloud
+from kithly_cli.estimate.bill import READ_UNIT, WRITE_UNIT
+from kithly_local import cloud
 
 _Z_99 = 2.3263
 _CALL_MS, _TRANSACTION_MS = (5, 15), (25, 90)

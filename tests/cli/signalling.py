@@ -5,7 +5,7 @@ import signal
 import sys
 from pkgutil import resolve_name
 
-from kithly_infra.cli.main import main
+from kithly_cli.main import main
 
 number, target = int(sys.argv.pop(1)), sys.argv.pop(1)
 module, _, name = target.partition(":")

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from kithly.accounts.items import Profile
-from kithly.graph.items import Pair
-from kithly.store.model import model_of
-from kithly_infra.cli.target import Target
-from kithly_infra.importing import connections, edge_list
+from kithly.model.pairs import Pair
+from kithly.model.profiles import Profile
+from kithly.platform.store.model import model_of
+from kithly_cli.importing import connections, edge_list
+from kithly_cli.target import Target
 from tests.harness.commands import commands_on
 
 EDGES = [("1", "2"), ("2", "3"), ("3", "1")]
@@ -120,7 +120,7 @@ NAMES = "José Zoë\r\nZoë Søren\r\n"
         (NAMES.encode("utf-16"), []),
         (f"\ufeff{NAMES}".encode("utf-16-be"), []),
         (NAMES.encode("utf-32"), []),
-        (gzip.compress(NAMES.encode()), []),
+        (gzip.compress(NAMES.encode(), mtime=0), []),
         (bz2.compress(NAMES.encode("utf-16")), []),
         (lzma.compress(NAMES.encode("utf-8-sig")), []),
         (NAMES.encode("cp1252"), ["--encoding", "windows-1252"]),
@@ -195,7 +195,7 @@ NOT_WHO = "does not say who follows whom"
         (NAMES.encode("cp1252"), [], "line 1 is not UTF-8.*--encoding"),
         ("1 2\n2 3\n".encode("utf-16-le"), [], "--encoding"),
         (NAMES, ["--encoding", "klingon"], "klingon"),
-        (gzip.compress(NAMES.encode())[:-9], [], "cut short"),
+        (gzip.compress(NAMES.encode(), mtime=0)[:-9], [], "cut short"),
     ],
 )
 def test_a_file_that_is_no_edge_list_is_refused_whole(world, imports, content, options, cause):
@@ -234,7 +234,7 @@ def test_the_caps_count_each_tie_once_and_friends_as_follows(world, imports, mon
     monkeypatch.setattr(connections, "MAX_FOLLOWS", 5)
     monkeypatch.setattr(connections, "MAX_FRIENDS", 2)
     if not held:  # Nor does any worker run, so the counts stay at 0.
-        monkeypatch.setattr("kithly_infra.cli.target.Target", lambda *_: Target())
+        monkeypatch.setattr("kithly_cli.target.Target", lambda *_: Target())
 
     assert imports(star(1, 2), "--as", "friends")[0] == 0
     assert "3 friends" in imports("3 0\n", "--as", "friends")[1]

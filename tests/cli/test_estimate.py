@@ -2,8 +2,8 @@ import re
 
 from typer.testing import CliRunner
 
-from kithly_infra.cli.main import app
-from kithly_infra.estimate import load
+from kithly_cli.estimate import load
+from kithly_cli.main import app
 
 
 def estimate(daily_users):

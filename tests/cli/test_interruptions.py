@@ -39,9 +39,9 @@ def data(tmp_path_factory):
 @pytest.mark.parametrize(
     "at",
     [
-        "kithly.bucket:put",
-        "kithly_infra.upkeep.runs:rebuild",
-        "kithly.upkeep.replaying:replay",
+        "kithly.platform.bucket:put",
+        "kithly_cli.upkeep.runs:rebuild",
+        "kithly.lifecycle.upkeep.replaying:replay",
     ],
     ids=["loading", "loaded", "rebuilding"],
 )
@@ -67,13 +67,15 @@ def test_a_stopped_backup_leaves_nothing(data, tmp_path, number):
     if number == signal.SIGKILL and sys.platform != "linux":
         pytest.skip("only Linux can name a file after it is written")
 
-    stopped(number, "kithly.bucket:files", "backup", tmp_path / "backup.zip", "--data", data)
+    stopped(
+        number, "kithly.platform.bucket:files", "backup", tmp_path / "backup.zip", "--data", data
+    )
 
     assert list(tmp_path.iterdir()) == []
 
 
 def test_a_stopped_query_leaves_no_copy_of_the_event_log(data, tmp_path):
-    at = "kithly_infra.event_queries:database"
+    at = "kithly_cli.event_queries:database"
     stopped(signal.SIGTERM, at, "events", "SELECT 1", "--data", data, scratch=tmp_path)
 
     assert list(tmp_path.iterdir()) == []
@@ -81,14 +83,14 @@ def test_a_stopped_query_leaves_no_copy_of_the_event_log(data, tmp_path):
 
 def test_a_stopped_smoke_test_deletes_its_accounts(tmp_path):
     with serving(tmp_path / "data", "--empty") as server:
-        at = "kithly_infra.smoke.client:Caller.wait_for"
+        at = "kithly_cli.smoke.client:Caller.wait_for"
         ran = stopped(signal.SIGTERM, at, "smoke", server.url)
 
     assert ran.stdout.count("ok      delete @smoke_") == 2
 
 
 def test_a_first_start_that_is_killed_while_seeding_leaves_no_half_of_a_demo(tmp_path):
-    at = "kithly_infra.local.pump:Pump.step"
+    at = "kithly_local.pump:Pump.step"
     stopped(signal.SIGKILL, at, "serve", "--port=0", "--data", tmp_path / "data")
 
     with serving(tmp_path / "data") as server:

@@ -1,8 +1,8 @@
 import pytest
 from urllib3 import HTTPResponse
 
-from kithly_infra.local.calls import AwsError
-from kithly_infra.smoke import client
+from kithly_cli.smoke import client
+from kithly_local.calls import AwsError
 from tests.harness.faults import intercepting, matching
 from tests.infra.test_smoke import flows, smoke
 

@@ -1,6 +1,6 @@
 """Steps that the tests of communities share."""
 
-from kithly.accounts import standing
+from kithly.features.accounts import account_status
 
 GARDEN = "/v1/communities/garden"
 
@@ -43,5 +43,5 @@ def names(user, path, **query):
 
 def admin(world, username="root"):
     user = world.user(username)
-    standing.change(user.id, admin=True)
+    account_status.change(user.id, admin=True)
     return user

@@ -3,8 +3,8 @@ from contextlib import nullcontext
 import pytest
 from typer.testing import CliRunner
 
-from kithly_infra.cli import target
-from kithly_infra.cli.main import app
+from kithly_cli import target
+from kithly_cli.main import app
 from tests.communities.garden import GARDEN, admin, found, give, moderate, submit
 from tests.harness.client import Client
 from tests.harness.faults import matching, meanwhile

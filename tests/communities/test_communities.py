@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from kithly.communities import sweeping
+from kithly.lifecycle.erase import stages
 from tests.communities.garden import GARDEN, found, give, join, leave, moderate, names, submit
 from tests.harness.faults import matching, meanwhile, work_unreliably
 
@@ -172,7 +172,7 @@ def test_deleting_hides_everything_at_once_and_frees_the_name(world, ada, ben):
 def test_clean_up_leaves_no_text_or_membership_even_those_still_queued(
     world, ada, ben, cleo, monkeypatch, seed
 ):
-    monkeypatch.setattr(sweeping, "_PAGE", 2)
+    monkeypatch.setattr(stages, "PAGE", 2)
     community_id = found(ada, ben, *world.users(3), description="zebra", rules="zebra")["id"]
     posts = [submit(ben, "zebra " * 200, title="zebra") for _ in range(3)]
     ada.publish("zebra", parent_id=ben.publish("zebra", parent_id=posts[0]))

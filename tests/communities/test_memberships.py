@@ -1,6 +1,6 @@
 import pytest
 
-from kithly.communities import memberships
+from kithly.features.communities import memberships
 from tests.communities.garden import GARDEN, admin, found, give, join, leave, names, role_of, submit
 from tests.graph.ties import block
 from tests.harness.faults import intercepting, lose_the_answer, matching, meanwhile

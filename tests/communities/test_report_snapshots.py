@@ -3,8 +3,8 @@
 import pytest
 
 from tests.communities.garden import admin, found, submit
-from tests.erasure.lives import finish
 from tests.harness import faults, media
+from tests.lifecycle.erase.lives import finish
 
 DAY = 86_400
 

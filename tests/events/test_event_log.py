@@ -6,17 +6,17 @@ from datetime import date
 
 import pytest
 
-from kithly import bucket, clock, store
-from kithly.accounts import standing
-from kithly.accounts.items import Profile
-from kithly.graph.items import Pair
-from kithly.runtime.router import RESTORED
+from kithly.features.accounts import account_status
+from kithly.model.pairs import Pair
+from kithly.model.profiles import Profile
+from kithly.platform import bucket, clock, store
+from kithly.platform.runtime.router import RESTORED
+from kithly.platform.store.calls import call
 from kithly.settings import resource
-from kithly.store.calls import call
-from kithly_infra import event_queries
-from kithly_infra.cli.target import Target
-from kithly_infra.importing import connections
-from kithly_infra.upkeep.runs import rebuild
+from kithly_cli import event_queries
+from kithly_cli.importing import connections
+from kithly_cli.target import Target
+from kithly_cli.upkeep.runs import rebuild
 from tests.graph.ties import befriend, block, set_profile
 from tests.harness import faults
 from tests.harness.paths import ROOT
@@ -104,7 +104,7 @@ def test_the_rarer_changes_each_have_their_type(world, query, ada, ben, cleo):
     befriend(ada, ben)
     block(ada, cleo)
     for suspended in (True, False):
-        standing.change(cleo.id, suspended=suspended)
+        account_status.change(cleo.id, suspended=suspended)
     set_profile(cleo, deleted=True)
     world.settle()
     world.wait(31 * 24 * 3600)

@@ -2,8 +2,8 @@ from base64 import b64encode
 
 import pytest
 
-from kithly.events.messages import WEBHOOKS
-from kithly.events.webhooks import signing_keys
+from kithly.features.events.webhooks import signing_keys
+from kithly.model.queues import WEBHOOKS
 from kithly.settings import InvalidSetting, settings
 from tests.events.receiver import SECRET
 from tests.graph.ties import block, set_profile

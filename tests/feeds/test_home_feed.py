@@ -1,6 +1,6 @@
 import pytest
 
-from kithly.feeds import fanout, publishing, timelines
+from kithly.features.feeds import fanout, publishing, timelines
 from tests.harness.faults import Crash, crash, intercepting, matching, meanwhile
 
 LEASE = 3600

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from kithly import ids, store
-from kithly.graph.items import Pair
+from kithly.model.pairs import Pair
+from kithly.platform import ids, store
 
 HOME = "/v1/feeds/home"
 

@@ -2,8 +2,9 @@
 
 import pytest
 
-from kithly import ids, store
-from kithly.graph.items import Follower, Pair
+from kithly.features.graph.items import Follower
+from kithly.model.pairs import Pair
+from kithly.platform import ids, store
 from tests.graph.ties import block, set_profile
 from tests.harness import faults
 from tests.harness.planting import grow, plant
@@ -24,7 +25,9 @@ def test_a_post_made_while_switching_to_pull_goes_out_a_page_at_a_time(world, be
     world.settle()
     store.put_many(Follower.key(ben.id, ids.new_id()).new() for _ in range(3500))
     world.configure(celebrity_followers=2)
-    monkeypatch.setattr("kithly.feeds.pulling.announce", lambda _: None)  # It is far behind.
+    monkeypatch.setattr(
+        "kithly.features.feeds.pulling.announce", lambda _: None
+    )  # It is far behind.
 
     post_id = ben.publish()
     with world.metered() as usages:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from kithly.feeds import fanout, publishing, pulling, timelines
+from kithly.features.feeds import fanout, publishing, pulling, timelines
 from tests.harness.faults import work_unreliably
 
 LEASE = 600

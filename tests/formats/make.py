@@ -11,15 +11,15 @@ from pathlib import Path
 import pytest
 import time_machine
 
-from kithly.logs import logger
-from kithly_infra.local.backlog import DEAD, STREAM
-from kithly_infra.local.runtime import Runtime
-from kithly_infra.upkeep import backups
+from kithly.platform.logs import logger
+from kithly_cli.upkeep import backups
+from kithly_local.backlog import DEAD, STREAM
+from kithly_local.runtime import Runtime
 from tests.conftest import START, UNLIMITED
 from tests.harness.media import announce, picture, saved, send
 from tests.harness.world import World
+from tests.lifecycle.upkeep.town import Town
 from tests.notifications.steps import like
-from tests.upkeep.town import Town
 
 
 def leave_work_queued(world, town):

@@ -14,15 +14,15 @@ from pathlib import Path
 import pytest
 import time_machine
 
-from kithly import bucket, clock
-from kithly.accounts import standing
-from kithly.erasure.sweeping import LAST_PASS_AFTER
-from kithly.logs import logger
-from kithly_infra.cli.app import Failure
-from kithly_infra.cli.target import Target
-from kithly_infra.local.backlog import STREAM
-from kithly_infra.local.runtime import Runtime
-from kithly_infra.upkeep import runs
+from kithly.features.accounts import account_status
+from kithly.lifecycle.erase.accounts import LAST_PASS_AFTER
+from kithly.platform import bucket, clock
+from kithly.platform.logs import logger
+from kithly_cli.app import Failure
+from kithly_cli.target import Target
+from kithly_cli.upkeep import runs
+from kithly_local.backlog import STREAM
+from kithly_local.runtime import Runtime
 from tests.conftest import START, UNLIMITED
 from tests.events.receiver import SECRET, receiving
 from tests.harness.media import announce, picture, saved, send, upload
@@ -113,7 +113,7 @@ def act(world, star, number, ada, ben, leaver, rude, shy, spare_id, doomed):
         lambda: ada.post(f"/v1/users/{ada.id}/exports"),
         lambda: ada.put("/v1/me/email", email=f"new_{number}@example.com", password=PASSWORD),
         lambda: shy.patch("/v1/me", private=False),
-        lambda: standing.change(rude.id, suspended=True),
+        lambda: account_status.change(rude.id, suspended=True),
         lambda: leaver.delete("/v1/me"),
     ]
     for step in steps:

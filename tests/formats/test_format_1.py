@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from kithly import bucket
-from kithly.store.model import model_of
-from kithly_infra.local.runtime import Runtime
+from kithly.platform import bucket
+from kithly.platform.store.model import model_of
+from kithly_local.runtime import Runtime
 from tests.harness.client import Client
 from tests.harness.commands import commands_on
 from tests.harness.world import PASSWORD

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from kithly import bucket
-from kithly.accounts import lookup
-from kithly_infra.local.backlog import STREAM
-from kithly_infra.local.runtime import Runtime
-from tests.erasure.lives import finish
+from kithly.features.accounts import lookup
+from kithly.platform import bucket
+from kithly_local.backlog import STREAM
+from kithly_local.runtime import Runtime
 from tests.events.receiver import SECRET, receiving
 from tests.harness.client import Client
 from tests.harness.commands import commands_on
+from tests.lifecycle.erase.lives import finish
 
 STORED = Path(__file__).parent / "1" / "queued"
 KINDS_OF_MESSAGE = 45

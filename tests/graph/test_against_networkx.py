@@ -6,7 +6,7 @@ from itertools import pairwise
 import networkx
 import pytest
 
-from kithly.graph import neighbours
+from kithly.features.graph import neighbours
 from tests.graph.ties import befriend, block, set_profile
 from tests.harness.faults import work_unreliably
 

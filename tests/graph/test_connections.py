@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import pytest
 
-from kithly import store
-from kithly.graph import neighbours, reader
-from kithly.graph.items import Pair
+from kithly.features.graph import neighbours, reader
+from kithly.model.pairs import Pair
+from kithly.platform import store
 from tests.graph.ties import befriend, block, load, set_profile
 from tests.harness.faults import intercepting, lose_the_answer, matching, meanwhile
 
@@ -120,7 +120,7 @@ def test_a_caller_with_too_many_pairs_to_read_is_told_and_still_protected(
     block(cleo, ada)
     for number in range(3):
         store.put_many([Pair.key(ada.id, f"{number:016x}").new(blocked_by=True)])
-    monkeypatch.setattr("kithly.graph.ties.SAMPLE", 2)
+    monkeypatch.setattr("kithly.features.graph.ties.SAMPLE", 2)
     monkeypatch.setattr(reader, "PAIRS_PER_PAGE", 1)
     monkeypatch.setattr(reader, "_PAIRS_BY_KEY", 0)
     monkeypatch.setattr(reader, "_PAGES_OF_PAIRS", 1)

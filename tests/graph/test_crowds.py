@@ -2,12 +2,14 @@
 
 import pytest
 
-from kithly import ids, store
-from kithly.accounts import profiles
-from kithly.accounts.items import Profile
-from kithly.communities.items import Member
-from kithly.graph.items import Follower, FollowRequest, FriendRequest, Pair
-from kithly.posts.items import LIKE, Reactor
+from kithly.features.accounts import profiles
+from kithly.features.communities.items import Member
+from kithly.features.graph.items import Follower, FollowRequest, FriendRequest
+from kithly.features.reactions.items import Reactor
+from kithly.model.pairs import Pair
+from kithly.model.posts import LIKE
+from kithly.model.profiles import Profile
+from kithly.platform import ids, store
 from tests.graph.ties import befriend, block, set_profile
 from tests.harness.faults import matching, meanwhile
 

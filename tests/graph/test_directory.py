@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from kithly import store
-from kithly.graph.items import UserName
-from kithly.http.items import Gate
-from kithly.store.model import model_of
+from kithly.features.graph.items import UserName
+from kithly.platform import store
+from kithly.platform.http.items import Gate
+from kithly.platform.store.model import model_of
 from tests.graph.ties import block, set_profile
 from tests.harness.commands import commands_on
 from tests.harness.faults import work_unreliably
@@ -210,7 +210,7 @@ def test_hidden_matches_do_not_empty_the_first_page(world, ada, hide):
 
 
 def test_a_search_that_stops_short_can_be_carried_on(world, ada, monkeypatch):
-    monkeypatch.setattr("kithly.store.names._MAX_EXAMINED", 6)
+    monkeypatch.setattr("kithly.platform.store.names._MAX_EXAMINED", 6)
     for number, each in enumerate(world.users(30, prefix="ann")):
         if number % 9:
             block(each, ada)

@@ -2,10 +2,11 @@ import random
 
 import pytest
 
-from kithly.accounts.items import Profile
-from kithly.graph.items import Follower, FollowRequest, Friend, FriendRequest, Neighbours, Pair
-from kithly_infra.importing import connections
-from kithly_infra.importing.edge_list import Unreadable
+from kithly.features.graph.items import Follower, FollowRequest, Friend, FriendRequest, Neighbours
+from kithly.model.pairs import Pair
+from kithly.model.profiles import Profile
+from kithly_cli.importing import connections
+from kithly_cli.importing.edge_list import Unreadable
 from tests.graph.ties import between, block, load, set_profile
 
 COMPARED = (Profile, Pair, Follower, Friend, Neighbours, FollowRequest, FriendRequest)

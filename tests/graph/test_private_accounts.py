@@ -1,6 +1,6 @@
 import pytest
 
-from kithly.graph import followers
+from kithly.features.graph import followers
 from tests.graph.ties import between, block, set_profile
 from tests.harness.faults import matching, meanwhile, work_twice
 

@@ -1,9 +1,9 @@
 """Steps that the graph's tests share."""
 
-from kithly import store
-from kithly.accounts.items import Profile
-from kithly_infra.cli.target import Target
-from kithly_infra.importing import connections
+from kithly.model.profiles import Profile
+from kithly.platform import store
+from kithly_cli.importing import connections
+from kithly_cli.target import Target
 
 
 def befriend(one, *others):

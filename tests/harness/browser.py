@@ -4,7 +4,7 @@ import asyncio
 
 import httpx
 
-from kithly_infra.local import server
+from kithly_local import server
 
 
 def browser(runtime):

@@ -4,10 +4,10 @@ import json
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from kithly import clock
-from kithly.accounts import sessions
-from kithly_infra.local.gateway import HttpRequest
-from kithly_infra.local.meter import Usage
+from kithly.features.accounts import sessions
+from kithly.platform import clock
+from kithly_local.gateway import HttpRequest
+from kithly_local.meter import Usage
 
 
 @dataclass

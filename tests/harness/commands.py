@@ -4,9 +4,9 @@ from contextlib import nullcontext
 
 from typer.testing import CliRunner
 
-from kithly_infra.cli import target
-from kithly_infra.cli.app import Failure
-from kithly_infra.cli.main import app
+from kithly_cli import target
+from kithly_cli.app import Failure
+from kithly_cli.main import app
 
 
 def commands_on(world, monkeypatch):

@@ -6,8 +6,8 @@ from contextvars import Context
 
 from botocore.exceptions import ReadTimeoutError
 
-from kithly_infra.local.backlog import STREAM
-from kithly_infra.local.calls import AwsError
+from kithly_local.backlog import STREAM
+from kithly_local.calls import AwsError
 
 
 class Crash(BaseException):

@@ -5,7 +5,7 @@ from io import BytesIO
 import av
 from PIL import ExifTags, Image
 
-from kithly import bucket
+from kithly.platform import bucket
 
 SECRET = "Secret-Street-52.3702+004.8952"
 """Stands in the metadata of every sample, and must be in nothing that is served."""

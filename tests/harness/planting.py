@@ -3,8 +3,8 @@
 The stream and the workers see them as they would any others.
 """
 
-from kithly import clock, ids, store
-from kithly.posts.items import Post
+from kithly.model.posts import Post
+from kithly.platform import clock, ids, store
 
 
 def plant(author, *, age=0, parent=None, **fields):

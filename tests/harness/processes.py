@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tests.harness.paths import ROOT
 
-_COMMAND = [sys.executable, "-m", "kithly_infra.cli.main"]
+_COMMAND = [sys.executable, "-m", "kithly_cli.main"]
 
 
 class Server(NamedTuple):

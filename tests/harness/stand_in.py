@@ -8,8 +8,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import trustme
 from botocore.awsrequest import AWSRequest
 
-from kithly.aws import direct
-
 
 @contextmanager
 def standing_in(answer, folder, certified="127.0.0.1"):
@@ -40,7 +38,6 @@ def standing_in(answer, folder, certified="127.0.0.1"):
         try:
             yield {
                 "AWS_ENDPOINT_URL": url,
-                **{service.url_variable: url for service in direct.SERVICES},
                 "AWS_CA_BUNDLE": str(trusted),
                 "AWS_ACCESS_KEY_ID": "dummy",
                 "AWS_SECRET_ACCESS_KEY": "dummy",

@@ -1,6 +1,6 @@
 """Reading comment trees, and the order to expect of them."""
 
-from kithly.ranks import scores
+from kithly.features.ranks import scores
 
 SCORES = {
     "best": scores.best,

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from unittest.mock import patch
 from urllib.parse import quote
 
-from kithly.http.items import Gate
-from kithly.store.model import model_of
-from kithly_infra.local.table.storage import Edit
+from kithly.platform.http.items import Gate
+from kithly.platform.store.model import model_of
+from kithly_local.table.storage import Edit
 
 _KINDS = {
     **dict.fromkeys(["user", "user_id", "to"], ("user",)),

@@ -3,10 +3,11 @@
 import json
 from contextlib import contextmanager
 
-from kithly import aws, secret_settings, store
-from kithly.accounts import profiles
+from kithly.features.accounts import profiles
+from kithly.platform import secret_settings, store
+from kithly.platform.aws import secrets
 from kithly.settings import PREFIX, settings
-from kithly_infra.local.runtime import Runtime
+from kithly_local.runtime import Runtime
 from tests.harness.browser import browser
 from tests.harness.client import Client
 
@@ -25,7 +26,7 @@ class World:
             self._monkeypatch.setenv(PREFIX + name.upper(), "" if value is None else str(value))
         settings.cache_clear()
         if any(each.name.replace("-", "_") in values for each in secret_settings.ALL):
-            aws.secret.cache_clear()
+            secrets.forget_all()
 
     def user(self, username, **fields):
         """An account with no password, which is much quicker to make than one that signs up."""

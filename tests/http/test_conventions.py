@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from kithly.logs import logger
+from kithly.platform.logs import logger
 from kithly_functions import catalog
 from tests.harness.client import Client
 from tests.harness.faults import intercepting, matching

@@ -5,7 +5,7 @@ import asyncio
 import httpx
 import pytest
 
-from kithly_infra.local import server
+from kithly_local import server
 
 APP, OTHER = "https://app.example.com", "https://app.example.com.evil.example"
 ALLOWED = "access-control-allow-origin"

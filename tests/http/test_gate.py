@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from kithly import clock
+from kithly.platform import clock
 from tests.harness.client import Client
 from tests.harness.faults import intercepting, lose_the_answer, matching, throttle
 

@@ -47,7 +47,7 @@ class Assembly:
         return [resource.get("Properties", {}) for resource in self.resources(kind)]
 
     def statements(self, module):
-        """Those of the role of a function such as "api.posts.get_post"."""
+        """Those of the role of a function such as "posts.api.get_post"."""
         (role,) = (
             template["Resources"][each["Properties"]["Role"]["Fn::GetAtt"][0]]
             for template in self.templates.values()

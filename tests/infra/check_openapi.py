@@ -7,9 +7,9 @@ import subprocess
 
 import pytest
 
-from kithly.http.problems import Problem
+from kithly.platform.http.problems import Problem
 from kithly_functions import catalog
-from kithly_functions.api.system.get_openapi import specification
+from kithly_functions.system.api.get_openapi import specification
 from tests.harness.paths import ROOT
 from tests.harness.processes import serving
 

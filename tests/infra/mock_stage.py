@@ -45,17 +45,17 @@ def describe_stacks(stack, params, context, **_):
 
 
 def main(outputs, edges):
-    from kithly import aws
-    from kithly.http import signing
+    from kithly.platform import aws
+    from kithly.platform.http import signing
     from kithly.settings import settings
-    from kithly_infra.cli.main import app
+    from kithly_cli.main import app
 
     def kithly(*arguments):
         result = CliRunner().invoke(app, arguments)
         return str(result.exception or result.stdout)
 
     table, stack = deploy(json.loads(outputs))
-    aws.session().register("before-call.cloudformation", partial(describe_stacks, stack))
+    aws.session().events.register("before-call.cloudformation", partial(describe_stacks, stack))
     report = {
         "absent": kithly("token", "ext:1", "--stage=prod"),
         "import": kithly("import", "edges", edges, "--stage=test"),

@@ -28,8 +28,8 @@ def deploy_with_queues_and_buckets(outputs):
 
 def run_workers(_seconds=0):
     """Stands in for Lambda's pollers. The table's stream has no reader here."""
-    from kithly import aws
-    from kithly.runtime.worker import Worker
+    from kithly.platform import aws
+    from kithly.platform.runtime.worker import Worker
     from kithly.settings import resource
     from kithly_functions import catalog
 
@@ -44,9 +44,9 @@ def run_workers(_seconds=0):
 
 def set_work_aside(user_ids):
     """Two follows: one whose message is a dead letter, and one whose change was never routed."""
-    from kithly import aws, store
-    from kithly.graph.items import Pair
-    from kithly.graph.messages import FollowChanged
+    from kithly.features.graph.messages import FollowChanged
+    from kithly.model.pairs import Pair
+    from kithly.platform import aws, store
     from kithly.settings import resource
 
     star, first, second = user_ids
@@ -67,17 +67,17 @@ def set_work_aside(user_ids):
 
 
 def main(outputs, backup, *user_ids):
-    from kithly import aws
+    from kithly.platform import aws
     from kithly.settings import resource
-    from kithly_infra.cli.main import app
-    from kithly_infra.upkeep import redriving
+    from kithly_cli.main import app
+    from kithly_cli.upkeep import redriving
 
     def kithly(*arguments):
         result = CliRunner().invoke(app, [*arguments, "--stage=test"])
         return result.stdout + str(result.exception or "")
 
     table, stack = deploy_with_queues_and_buckets(json.loads(outputs))
-    aws.session().register("before-call.cloudformation", partial(describe_stacks, stack))
+    aws.session().events.register("before-call.cloudformation", partial(describe_stacks, stack))
     redriving._POLL_SECONDS = 0
     time.sleep = run_workers
     report = {

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from kithly.events import log
+from kithly.features.events import log
 
 pytestmark = pytest.mark.xdist_group("synthesis")
 
@@ -14,7 +14,7 @@ def test_the_socket_api_has_its_routes_and_only_some_functions_may_write_to_it(s
     assert protocols == {"HTTP", "WEBSOCKET"}
     assert routes > {"$connect", "$disconnect"}
     assert "/POST/@connections/*" in json.dumps(stack.statements("workers.notifications"))
-    assert "execute-api" not in json.dumps(stack.statements("api.notifications.create_ticket"))
+    assert "execute-api" not in json.dumps(stack.statements("notifications.api.create_ticket"))
 
 
 def test_athena_looks_where_the_log_is_written_for_as_long_as_it_is_kept(stack):

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from kithly.http.endpoint import Auth
+from kithly.platform.http.endpoint import Auth
 from kithly.settings import Settings
 from kithly_functions import catalog
 from tests.harness.issuer import AUDIENCE, running_issuer
@@ -53,7 +53,7 @@ def test_a_default_stack_has_no_cryptography_and_no_access_for_options_it_lacks(
     resources = data.resources | Cdn(data.bucket).resources
     lambdas = Lambdas(root, resources, Settings(), target, RetentionDays.ONE_DAY)
     feature = NestedStack(root, "Feature")
-    for module in ("kithly_functions.api.accounts.get_me", "kithly_functions.workers.mail"):
+    for module in ("kithly_functions.accounts.api.get_me", "kithly_functions.workers.mail"):
         lambdas.create(feature, module, module, catalog.functions()[module])
 
     templates = json.dumps([Template.from_stack(each).to_json() for each in (root, feature)])
@@ -77,7 +77,9 @@ def test_an_endpoints_own_layers_can_verify_an_oidc_token(stack, target):
         if "oidc" in json.dumps(function.get("Layers"))
     }
     path = (str(layers[f"Kithly {name}"] / "python") for name in ("core", "kithly", "oidc"))
-    script = "import sys; from kithly.http import oidc; print(oidc.verify(sys.argv[1]).subject)"
+    script = (
+        "import sys; from kithly.platform.http import oidc; print(oidc.verify(sys.argv[1]).subject)"
+    )
     with running_issuer() as issuer:
         environment = Settings(oidc_issuer=issuer.url, oidc_audience=AUDIENCE).as_environment()
         ran = subprocess.run(

@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from kithly import aws, clock
-from kithly.media import links
-from kithly.runtime.access import LINK_SECRET
+from kithly.features.media import links
+from kithly.platform import aws, clock
+from kithly.platform.runtime.access import LINK_SECRET
 from tests.harness.media import filmed
 from tests.harness.paths import ROOT
 
@@ -85,7 +85,7 @@ def test_the_workers_layers_fit_in_lambda_and_hold_all_that_cleaning_needs(stack
     shutil.copy(ROOT / "tests/media/samples/sideways.heic", tmp_path / "image")
     script = dedent("""
         from pathlib import Path
-        from kithly.media.cleaning.process import clean
+        from kithly.features.media.cleaning.process import clean
         clean(Path("video"), Path("clean"))
         clean(Path("image"), Path("clean"))
     """)

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from kithly.runtime.worker import Worker
+from kithly.platform.runtime.worker import Worker
 from kithly_functions import catalog
 from tests.harness.paths import ROOT
 

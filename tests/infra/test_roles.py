@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 import pytest
 
-from kithly.store.model import MODELS
+from kithly.platform.store.model import MODELS
 from kithly_functions import catalog
 
 pytestmark = pytest.mark.xdist_group("synthesis")
@@ -40,7 +40,7 @@ def allows(statements, action, *keys, inside=None):
 
 
 def test_a_reading_function_writes_only_its_gate_and_cannot_read_passwords(stack):
-    role = stack.statements("api.posts.list_user_posts")
+    role = stack.statements("posts.api.list_user_posts")
 
     assert allows(role, "UpdateItem", "GATE#1")
     assert allows(role, "BatchGetItem", "USER#1", "GATE#1")
@@ -70,8 +70,8 @@ def test_roles_allow_just_what_the_local_runtime_allows(stack):
 
 
 def test_a_transaction_may_check_what_it_cannot_write_though_its_keys_are_judged_together(stack):
-    feed, sign_in = map(stack.statements, ["api.feeds.get_home_feed", "api.accounts.sign_in"])
-    reader = stack.statements("api.posts.list_user_posts")
+    feed, sign_in = map(stack.statements, ["feeds.api.get_home_feed", "accounts.api.sign_in"])
+    reader = stack.statements("posts.api.list_user_posts")
 
     for action in ("UpdateItem", "ConditionCheckItem"):
         assert allows(feed, action, "FEED#1", "OUTBOX#2", inside=TRANSACTION)

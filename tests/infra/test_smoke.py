@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from kithly.settings import PREFIX
-from kithly_infra.cli.main import app
+from kithly_cli.main import app
 from tests.harness.processes import serving
 
 pytestmark = pytest.mark.xdist_group("smoke")
@@ -60,7 +60,7 @@ def test_where_sign_up_is_closed_it_needs_the_service_key(tmp_path):
 def test_stalled_workers_fail_it_and_it_still_cleans_up(world, monkeypatch):
     from urllib3 import HTTPResponse
 
-    from kithly_infra.smoke import client
+    from kithly_cli.smoke import client
 
     asked = []
 

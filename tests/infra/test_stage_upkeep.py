@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from kithly_infra.local.runtime import Runtime
+from kithly_local.runtime import Runtime
 from tests.harness.commands import commands_on
 from tests.harness.media import upload
 from tests.harness.paths import ROOT

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import pytest
 
-from kithly.accounts.items import Profile
-from kithly.events.messages import WEBHOOKS
-from kithly.feeds import fanout
-from kithly.graph.messages import TurnedPublic
-from kithly.runtime.messages import send
-from kithly.runtime.worker import Worker
-from kithly.upkeep.messages import TakeShare
-from kithly_infra.local.backlog import DEAD, STREAM
-from kithly_infra.local.runtime import functions
-from tests.erasure.lives import Life
+from kithly.features.feeds import fanout
+from kithly.features.graph.messages import TurnedPublic
+from kithly.lifecycle.upkeep.messages import ScanStep
+from kithly.model.profiles import Profile
+from kithly.model.queues import WEBHOOKS
+from kithly.platform.runtime.messages import send
+from kithly.platform.runtime.worker import Worker
+from kithly_local.backlog import DEAD, STREAM
+from kithly_local.runtime import functions
 from tests.events.receiver import SECRET, receiving
+from tests.lifecycle.erase.lives import Life
 
 WORKERS = {each.queue.resource: each for each in functions().values() if isinstance(each, Worker)}
 UNREADABLE = ["not a message", "{", '{"Records": 7}', '{"a":' * 5000]
@@ -53,9 +53,7 @@ def use_every_queue(world, monkeypatch):
         life = Life(world)
         world.settle()
         # Nothing in so small a life uses these two queues. Each message finds nothing to do.
-        send(
-            [TurnedPublic(user_id=life.asker.id), TakeShare(run_id="0", repairs=False, segments=1)]
-        )
+        send([TurnedPublic(user_id=life.asker.id), ScanStep(run_id="0", repairs=False, segments=1)])
         newest = life.leaver.publish()
         dead = set_aside(world)
     assert life.fan.feed()[0] == newest
@@ -80,7 +78,7 @@ def test_a_message_that_makes_its_job_fail_holds_up_no_queue(world, monkeypatch)
         field, value = next((name, value) for name, value in first if value)
         spoilt = value.model_copy(update={"id": "poison"}) if field == "event" else "poison"
         poisoned[queue] = first.model_copy(update={field: spoilt}).to_line()
-        job = worker.jobs[name := type(first).__name__]
+        job = worker.jobs[name := first.NAME]
 
         def run(messages):
             assert "poison" not in repr(messages)

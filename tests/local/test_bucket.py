@@ -2,11 +2,11 @@ import httpx
 import pytest
 from botocore.exceptions import ClientError
 
-from kithly import bucket, clock
-from kithly.runtime.access import read_files, write_files
-from kithly.runtime.function import Function
-from kithly_infra.cli.target import connected
-from kithly_infra.local.runtime import Runtime
+from kithly.platform import bucket, clock
+from kithly.platform.runtime.access import read_files, write_files
+from kithly.platform.runtime.function import Function
+from kithly_cli.target import connected
+from kithly_local.runtime import Runtime
 from tests.harness.processes import serving
 
 ODD_KEY = "notes/a b+c%20&<é>/../x"
@@ -31,7 +31,7 @@ def test_files_outlive_the_process_and_deleted_ones_leave_the_disk(world, tmp_pa
 
 
 def test_a_listing_goes_on_past_a_page(world, monkeypatch):
-    monkeypatch.setattr("kithly_infra.local.services.s3._PAGE", 2)
+    monkeypatch.setattr("kithly_local.services.s3._PAGE", 2)
     for number in range(5):
         bucket.put(f"n/% {number}", b"", "text/plain")
 
@@ -44,7 +44,7 @@ def test_a_function_reaches_only_the_prefixes_that_it_declares(world):
             bucket.put(event["to"], bucket.download(keys("in/")[0]).body.read(), "text/plain")
 
     grants = [*read_files("in/"), write_files("out/")]
-    world.runtime.functions["copy"] = Copy(grants, patience=0, timeout_seconds=1, memory_mb=1)
+    world.runtime.functions["copy"] = Copy(grants, retry_budget=0, timeout_seconds=1, memory_mb=1)
     bucket.put("in/a", b"a", "text/plain")
 
     world.runtime.invoke("copy", {"to": "out/a"})

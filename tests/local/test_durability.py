@@ -2,10 +2,10 @@ import sqlite3
 
 import pytest
 
-from kithly_infra.local.journal import NewerFormat
-from kithly_infra.local.runtime import Runtime
-from tests.erasure.lives import assert_erased, finish
+from kithly_local.journal import NewerFormat
+from kithly_local.runtime import Runtime
 from tests.harness.world import PASSWORD
+from tests.lifecycle.erase.lives import assert_erased, finish
 
 
 def test_items_tokens_and_queued_work_outlive_the_process(world, tmp_path):

@@ -6,9 +6,9 @@ from contextlib import closing, contextmanager
 import httpx
 import pytest
 
-from kithly import store
-from kithly_infra.local.backlog import STREAM
-from kithly_infra.local.runtime import Runtime
+from kithly.platform import store
+from kithly_local.backlog import STREAM
+from kithly_local.runtime import Runtime
 from tests.harness.processes import eventually, kithly, serving
 
 

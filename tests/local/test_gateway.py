@@ -1,8 +1,9 @@
 import pytest
 
-from kithly.http.endpoint import Auth, Document, endpoint
+from kithly.platform.http.endpoint import Document
 from kithly_functions import catalog
-from kithly_infra.local.gateway import Gateway, HttpRequest
+from kithly_functions.http import Auth, endpoint
+from kithly_local.gateway import Gateway, HttpRequest
 
 
 def serve(world, body):

@@ -5,11 +5,11 @@ import json
 
 import pytest
 
-from kithly import bucket, store
-from kithly.accounts.items import Profile
-from kithly.graph.items import Pair
-from kithly.media.items import Media, upload_key
-from kithly.notifications.items import Ticket
+from kithly.features.media.items import Media, upload_key
+from kithly.features.notifications.items import Ticket
+from kithly.model.pairs import Pair
+from kithly.model.profiles import Profile
+from kithly.platform import bucket, store
 from tests.events.receiver import SECRET, receiving
 from tests.harness.client import Client
 from tests.harness.media import picture, saved
@@ -34,12 +34,12 @@ def followed(world):
 
 
 def test_the_http_event_signs_up(world):
-    assert replay(world, "api.accounts.sign_up", "http-sign-up")["statusCode"] == 201
+    assert replay(world, "accounts.api.sign_up", "http-sign-up")["statusCode"] == 201
     assert world.visitor.get("/v1/users/@ada")["username"] == "ada"
 
 
 @pytest.mark.parametrize(
-    ("function", "name"), [("streams.router", "stream-follow"), ("workers.follows", "queue-follow")]
+    ("function", "name"), [("workers.router", "stream-follow"), ("workers.follows", "queue-follow")]
 )
 def test_the_stream_and_queue_events_get_a_follow_counted(world, followed, function, name):
     assert replay(world, function, name) == {"batchItemFailures": []}
@@ -69,9 +69,11 @@ def test_the_socket_events_open_and_close_a_connection(world):
     claims = {"user_id": FOLLOWED, "session_id": "sample", "epoch": 0}
     store.put_many([Ticket.key(FOLLOWED, "0" * 48).new(claims=claims)])
 
-    assert replay(world, "sockets.connect", "socket-connect") == {"statusCode": 200}
+    assert replay(world, "notifications.sockets.connect", "socket-connect") == {"statusCode": 200}
     assert "sample-socket" in world.stored_text()
-    assert replay(world, "sockets.disconnect", "socket-disconnect") == {"statusCode": 200}
+    assert replay(world, "notifications.sockets.disconnect", "socket-disconnect") == {
+        "statusCode": 200
+    }
     assert "sample-socket" not in world.stored_text()
 
 

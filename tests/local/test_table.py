@@ -7,8 +7,8 @@ import pytest
 from botocore.exceptions import ClientError
 from moto import mock_aws
 
-from kithly import aws
-from kithly_infra.local.table.expressions import KEY_SCHEMA, KEY_TYPES
+from kithly.platform import aws
+from kithly_local.table.expressions import KEY_SCHEMA, KEY_TYPES
 
 TABLE = {"TableName": "table"}
 
@@ -123,7 +123,7 @@ def test_it_refuses_what_aws_refuses(world, operation, parameters):
 
 
 def test_a_call_that_a_function_did_not_declare_fails(world, ada, monkeypatch):
-    function = world.runtime.functions["kithly_functions.api.posts.create_post"]
+    function = world.runtime.functions["kithly_functions.posts.api.create_post"]
     others = [grant for grant in function.grants if "POSTS#" not in grant.within]
     monkeypatch.setattr(function, "grants", others)
 

@@ -9,8 +9,8 @@ from PIL import Image, ImageChops, ImageCms, ImageSequence, ImageStat
 from PIL.ImageOps import exif_transpose
 from PIL.PngImagePlugin import PngInfo
 
-from kithly import bucket
-from kithly.media.cleaning import process
+from kithly.features.media.cleaning import process
+from kithly.platform import bucket
 from tests.harness.media import (
     BLUE,
     GREEN,

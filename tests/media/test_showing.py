@@ -1,4 +1,4 @@
-from kithly.media import uses
+from kithly.features.media import uses
 from tests.harness import faults
 from tests.harness.media import announce, fetch, fill_feeds, filmed, stored, upload
 

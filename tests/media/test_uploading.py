@@ -4,7 +4,7 @@ from contextlib import suppress
 import httpx
 import pytest
 
-from kithly.media import files
+from kithly.features.media import files
 from tests.harness import faults
 from tests.harness.media import announce, fetch, picture, saved, send, stored, upload
 from tests.harness.processes import eventually, serving

@@ -1,4 +1,4 @@
-from kithly.notifications import inbox
+from kithly.features.notifications import inbox
 from tests.graph.ties import block
 from tests.notifications.steps import LIST, like, read_all, told, unread
 

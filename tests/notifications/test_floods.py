@@ -2,7 +2,7 @@
 
 import pytest
 
-from kithly.notifications import inbox
+from kithly.features.notifications import inbox
 from tests.communities.garden import admin
 from tests.graph.ties import block, set_profile
 from tests.harness import faults

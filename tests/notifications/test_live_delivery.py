@@ -6,10 +6,10 @@ import pytest
 from websockets.exceptions import ConnectionClosedOK, InvalidStatus
 from websockets.sync.client import connect
 
-from kithly.accounts import standing
-from kithly.events.webhooks import TIMEOUT_SECONDS
-from kithly.notifications.connections import MAX_PER_USER
-from kithly_infra.local.services.sockets import Refused
+from kithly.features.accounts import account_status
+from kithly.features.events.webhooks import TIMEOUT_SECONDS
+from kithly.features.notifications.connections import MAX_PER_USER
+from kithly_local.services.sockets import Refused
 from tests.events.receiver import SECRET
 from tests.graph.ties import block
 from tests.harness import faults
@@ -102,8 +102,8 @@ def test_nothing_is_pushed_after_a_sign_out_even_before_the_socket_closes(world,
 
 def test_a_suspension_closes_sockets_even_if_it_is_lifted_at_once(world, ada):
     socket = Listener(world, ticket(ada))
-    standing.change(ada.id, suspended=True)
-    standing.change(ada.id, suspended=False)
+    account_status.change(ada.id, suspended=True)
+    account_status.change(ada.id, suspended=False)
     world.settle()
 
     assert not socket.is_open

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from kithly.accounts import standing
-from kithly.notifications.topics import KEPT
+from kithly.features.accounts import account_status
+from kithly.features.notifications.topics import KEPT
 from tests.graph.ties import befriend, block, set_profile
 from tests.harness import faults
 from tests.notifications.steps import LIST, like, read_all, told, unlike, unread
@@ -178,7 +178,7 @@ def test_a_deleted_comment_and_a_blocked_one_leave_nothing(world, ada, ben, cleo
 @pytest.mark.parametrize("is_admin", [False, True])
 def test_someone_blocked_is_in_no_notification(world, ada, ben, cleo, is_admin):
     if is_admin:
-        standing.change(ada.id, admin=True)
+        account_status.change(ada.id, admin=True)
     post_id, his_id = ada.publish(), ben.publish("A marker, @ada")
     like(cleo, post_id)
     like(ben, post_id)

@@ -2,10 +2,10 @@
 
 import pytest
 
-from kithly.runtime.access import SCAN
-from kithly.runtime.worker import Worker
+from kithly.platform.runtime.access import SCAN
+from kithly.platform.runtime.worker import Worker
 from kithly_functions import catalog
-from kithly_infra.local.backlog import STREAM
+from kithly_local.backlog import STREAM
 from tests.notifications.steps import told
 
 

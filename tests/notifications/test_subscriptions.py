@@ -1,8 +1,8 @@
 import pytest
 
-from kithly import store
-from kithly.notifications import audiences
-from kithly.notifications.items import Subscription
+from kithly.features.notifications import audiences
+from kithly.features.notifications.items import Subscription
+from kithly.platform import store
 from tests.graph.ties import block
 from tests.harness import faults
 from tests.notifications.steps import told

@@ -5,8 +5,8 @@ import unicodedata
 import pytest
 import yaml
 
-from kithly import store
-from kithly.posts.items import Post, PostBody
+from kithly.model.posts import Post, PostBody
+from kithly.platform import store
 from tests.harness.paths import public_data
 
 
@@ -251,6 +251,6 @@ def test_reading_a_post_does_not_search_its_text(ada, ben, monkeypatch):
     for text in ("#tag @ben example.com", "No.link here"):
         ada.publish(text=text)
     ada.world.settle()
-    monkeypatch.delattr("kithly.posts.entities.find")
+    monkeypatch.delattr("kithly.features.posts.entities.find")
 
     assert [len(post["entities"]) for post in ben.walk("/v1/feeds/home")] == [0, 3]

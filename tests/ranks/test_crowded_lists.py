@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from kithly.accounts import standing
+from kithly.features.accounts import account_status
 from tests.harness.commands import commands_on
 from tests.harness.planting import grow, plant, stored
 from tests.harness.threads import in_order
@@ -59,7 +59,7 @@ def test_a_suspended_accounts_posts_leave_every_list_and_return(world, ada, ben,
     liked = grow(world, (plant(ada, likes=1, age=900 + n, **here) for n in range(5)))
     spam = grow(world, (plant(ben, likes=2 * (n < 50), age=n, **here) for n in range(500)))
     lists = [*SITE_LISTS, (GARDEN, {}), (GARDEN, {"sort": "new"}), (GARDEN, ALL_TIME)]
-    standing.change(ben.id, suspended=True)
+    account_status.change(ben.id, suspended=True)
     world.settle()
 
     for path, query in lists:
@@ -67,7 +67,7 @@ def test_a_suspended_accounts_posts_leave_every_list_and_return(world, ada, ben,
         assert ([post["id"] for post in page["items"]], page["next_cursor"]) == (liked, None)
         assert page.usage.read_units <= 60
 
-    standing.change(ben.id, suspended=False)
+    account_status.change(ben.id, suspended=False)
     world.settle()
     for path, query in lists:
         assert first_page(cleo, path, **query) == spam[:20]
@@ -96,7 +96,7 @@ def test_a_walk_counts_only_what_it_shows(world, ada, ben, cleo, how):
 
 
 def test_past_its_bound_a_page_is_short_and_the_walk_goes_on(world, ada, ben, cleo, monkeypatch):
-    monkeypatch.setattr("kithly.http.walks.MAX_FILTERED", 30)
+    monkeypatch.setattr("kithly.platform.http.walks.MAX_FILTERED", 30)
     others = grow(world, (plant(ada, likes=1, age=900 + n) for n in range(5)))
     grow(world, (plant(ben, likes=2, age=n) for n in range(100)))
     cleo.put(f"/v1/users/{ben.id}/mute")
@@ -135,7 +135,7 @@ def test_a_flood_of_hidden_replies_leaves_the_first_page_full(world, ada, ben, c
     cleo.put(f"/v1/users/{ben.id}/block")
     assert first_page(cleo, f"/v1/posts/{root.id}/comments") == others
 
-    standing.change(ben.id, suspended=True)
+    account_status.change(ben.id, suspended=True)
     world.settle()
     page = ada.get(f"/v1/posts/{root.id}/comments")
     assert [comment["id"] for comment in page["items"]] == others

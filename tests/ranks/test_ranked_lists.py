@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from kithly import clock
-from kithly.ranks import scores
+from kithly.features.ranks import scores
+from kithly.platform import clock
 from tests.harness.faults import work_unreliably
 from tests.harness.planting import grow, plant, set_votes
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from kithly_infra.local.backlog import STREAM
+from kithly.platform.logs import logger
+from kithly_local.backlog import STREAM
 from tests.harness.faults import Crash, crash, intercepting, lose_the_answer, matching, meanwhile
 from tests.harness.planting import grow, plant, set_votes
 
@@ -56,6 +57,22 @@ def test_a_post_whose_count_is_always_ahead_of_the_workers_stays_ranked(world, a
         assert top(world)[0] == posts[-1]
     world.settle()
     assert world.stored_text().count(f'{posts[-1]}"') == 4  # Once as new, and in three rankings.
+
+
+def test_a_count_that_changes_while_it_is_filed_fails_no_job(world, posts, monkeypatch):
+    failures = []
+    monkeypatch.setattr(logger, "exception", lambda message, **_: failures.append(message))
+    set_votes(posts[-1], 200)
+    world.runtime.pump.drain(STREAM)
+    set_votes(posts[-1], 300)
+    with meanwhile(world, matching("ConditionCheck", "RANKED#"), lambda: set_votes(posts[-1], 400)):
+        world.runtime.pump.drain("queue-ranks")
+    world.settle()
+
+    assert failures == []
+    assert top(world)[0] == posts[-1]
+    # Once as new, once in its author's outbox, and in three rankings.
+    assert world.stored_text().count(f'{posts[-1]}"') == 5
 
 
 def test_a_new_post_that_is_voted_down_stays_down(world, ada, posts):

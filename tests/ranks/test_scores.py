@@ -1,7 +1,7 @@
 import pytest
 
-from kithly import clock
-from kithly.ranks import scores
+from kithly.features.ranks import scores
+from kithly.platform import clock
 
 
 @pytest.mark.parametrize(

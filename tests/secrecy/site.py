@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from kithly.accounts import external
+from kithly.features.accounts import external
 from tests.communities.garden import admin, found, leave, moderate, submit
 from tests.graph.ties import befriend, block
 from tests.harness.client import Client

@@ -3,10 +3,10 @@ from zipfile import ZipFile
 
 import pytest
 
-from kithly import ids, store
-from kithly.notifications.items import Subscription
-from kithly.posts.items import Reaction
-from kithly.ranks.items import Contribution
+from kithly.features.notifications.items import Subscription
+from kithly.model.listing import Contribution
+from kithly.model.posts import Reaction
+from kithly.platform import ids, store
 from tests.communities.garden import found, give, join
 from tests.harness.media import fetch
 from tests.harness.walk import Name, Walk

@@ -1,6 +1,6 @@
 """Once the workers are done: the facts are as acknowledged, and all else follows from them."""
 
-from kithly.upkeep import counts, inspecting
+from kithly.lifecycle.upkeep import counts, inspecting
 from tests.simulation import aftermath, model, notifications
 from tests.simulation.findings import Finding
 from tests.simulation.operations import people_lists, post_lists

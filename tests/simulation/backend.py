@@ -7,15 +7,15 @@ from contextvars import Context
 
 from botocore.exceptions import ReadTimeoutError
 
-from kithly import parallel, store
-from kithly.logs import logger
+from kithly.platform import parallel, store
+from kithly.platform.logs import logger
+from kithly.platform.store import cache
 from kithly.settings import settings
-from kithly.store import cache
-from kithly_infra.local import cloud
-from kithly_infra.local.backlog import STREAM
-from kithly_infra.local.meter import Meter
-from kithly_infra.local.runtime import Runtime
-from kithly_infra.local.table.storage import Storage
+from kithly_local import cloud
+from kithly_local.backlog import STREAM
+from kithly_local.meter import Meter
+from kithly_local.runtime import Runtime
+from kithly_local.table.storage import Storage
 from tests.harness.faults import Crash
 from tests.simulation import shortcuts
 from tests.simulation.faults import Faults, Invocation, invocation

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from urllib.parse import urlencode
 
-from kithly import clock
-from kithly_infra.local.gateway import HttpRequest
+from kithly.platform import clock
+from kithly_local.gateway import HttpRequest
 from tests.simulation import model
 from tests.simulation.checks import Inspection
 from tests.simulation.findings import Finding

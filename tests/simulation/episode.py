@@ -10,10 +10,10 @@ from itertools import count
 
 import pytest
 
-from kithly import clock
-from kithly.logs import logger
+from kithly.platform import clock
+from kithly.platform.logs import logger
 from kithly.settings import PREFIX, settings
-from kithly_infra.local.gateway import HttpRequest
+from kithly_local.gateway import HttpRequest
 from tests.simulation import audit, limits, model
 from tests.simulation.backend import Backend
 from tests.simulation.callers import SERVICE_KEY, Callers
@@ -58,7 +58,7 @@ class Episode:
         patch.setattr(secrets, "randbits", entropy.getrandbits)
         patch.setattr(os, "urandom", entropy.randbytes)
         patch.setattr(secrets, "token_bytes", entropy.randbytes)
-        patch.setattr("kithly.notifications.ordering._serials", count())
+        patch.setattr("kithly.features.notifications.ordering._serials", count())
         patch.setenv(f"{PREFIX}SERVICE_KEY", SERVICE_KEY)
         for limit in _UNLIMITED:
             patch.setenv(f"{PREFIX}{limit.upper()}_PER_MINUTE", str(10**9))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from botocore.exceptions import ReadTimeoutError
 
-from kithly_infra.local.calls import AwsError
-from kithly_infra.local.services.dynamodb import DynamoDB
+from kithly_local.calls import AwsError
+from kithly_local.services.dynamodb import DynamoDB
 from tests.harness.faults import Crash
 
 RATES = {

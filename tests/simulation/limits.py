@@ -1,31 +1,31 @@
 """Small limits, so that a world of six people has celebrities, full timelines and many pages."""
 
 from kithly.settings import PREFIX
-from kithly_infra.local.runtime import functions
+from kithly_local.runtime import functions
 
 _SMALL = {
-    "kithly.communities.sweeping._PAGE": 2,
-    "kithly.feeds.fanout.CHUNK": 2,
-    "kithly.feeds.fanout._FOLLOWERS_PER_PAGE": 3,
-    "kithly.feeds.home.FEW_PAIRS": 2,
-    "kithly.feeds.publishing.OUTBOX_SIZE": 5,
-    "kithly.feeds.pulling.FREQUENT_POSTS": 5,
-    "kithly.feeds.pulling._FOLLOWERS_PER_PAGE": 2,
-    "kithly.feeds.timelines.SIZE": 8,
-    "kithly.graph.followers._REQUESTS_PER_PAGE": 1,
-    "kithly.graph.neighbours._TIES_PER_PAGE": 2,
-    "kithly.graph.ties.SAMPLE": 2,
-    "kithly.hashtags.indexing._PAGE": 2,
-    "kithly.notifications.audiences._TOLD_AT_ONCE": 1,
-    "kithly.notifications.inbox._SHELVE_AT": 1,
-    "kithly.notifications.shelving._PAGE": 2,
-    "kithly.posts.reactors._REACTORS_PER_PAGE": 2,
-    "kithly.scene.FEW_PAIRS": 2,
-    "kithly.http.walks.MAX_FILTERED": 3,
-    "kithly.http.walks.MAX_SERVED": 2,
-    "kithly.http.walks._MAX_ROWS": 2,
-    "kithly.ranks.relisting._PAGE": 2,
-    "kithly.threads.settling._PAGE": 2,
+    "kithly.lifecycle.erase.stages.PAGE": 2,
+    "kithly.features.feeds.fanout.CHUNK": 2,
+    "kithly.features.feeds.fanout._FOLLOWERS_PER_PAGE": 3,
+    "kithly.features.feeds.home.FEW_PAIRS": 2,
+    "kithly.features.feeds.publishing.OUTBOX_SIZE": 5,
+    "kithly.features.feeds.pulling.FREQUENT_POSTS": 5,
+    "kithly.features.feeds.pulling._FOLLOWERS_PER_PAGE": 2,
+    "kithly.features.feeds.timelines.SIZE": 8,
+    "kithly.features.graph.followers._REQUESTS_PER_PAGE": 1,
+    "kithly.features.graph.neighbours._TIES_PER_PAGE": 2,
+    "kithly.features.graph.ties.SAMPLE": 2,
+    "kithly.features.hashtags.indexing._PAGE": 2,
+    "kithly.features.notifications.audiences._TOLD_AT_ONCE": 1,
+    "kithly.features.notifications.inbox._SHELVE_AT": 1,
+    "kithly.features.notifications.shelving._PAGE": 2,
+    "kithly.features.reactions.reactors._REACTORS_PER_PAGE": 2,
+    "kithly.reading.loader.FEW_PAIRS": 2,
+    "kithly.platform.http.walks.MAX_FILTERED": 3,
+    "kithly.platform.http.walks.MAX_SERVED": 2,
+    "kithly.platform.http.walks._MAX_ROWS": 2,
+    "kithly.lifecycle.relisting._PAGE": 2,
+    "kithly.features.threads.settling._PAGE": 2,
 }
 
 

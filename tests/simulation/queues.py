@@ -4,9 +4,9 @@ import zlib
 from collections import defaultdict
 from itertools import count
 
-from kithly import clock
-from kithly_infra.local import events
-from kithly_infra.local.backlog import STREAM, Parcel
+from kithly.platform import clock
+from kithly_local import events
+from kithly_local.backlog import STREAM, QueuedMessage
 from tests.simulation.faults import Invocation
 from tests.simulation.findings import Finding
 
@@ -26,14 +26,14 @@ class Queues:
         self._usual_lag = chance.choice([30, 300, 1500])
 
     def add(self, queue, bodies, due_at=0):
-        parcels = [Parcel(next(self._ids), queue, body) for body in bodies]
+        parcels = [QueuedMessage(next(self._ids), queue, body) for body in bodies]
         for parcel in parcels:
             self._enqueue(parcel, max(due_at - self._scheduler.now, 0))
         return parcels
 
     def stream(self, edit):
         shard = self._shards[zlib.crc32("".join(edit.address).encode()) % _SHARDS]
-        shard.append(Parcel(next(self._ids), STREAM, events.stream_record(edit)))
+        shard.append(QueuedMessage(next(self._ids), STREAM, events.stream_record(edit)))
         if len(shard) == 1:
             self._scheduler.spawn(self._read_shard, shard)
 
@@ -74,7 +74,7 @@ class Queues:
     def _work(self, queue, batch):
         for parcel in batch:
             if self._faults.strikes("message repeated"):
-                self._enqueue(Parcel(next(self._ids), queue, parcel.body), self._lag())
+                self._enqueue(QueuedMessage(next(self._ids), queue, parcel.body), self._lag())
         for parcel in self._deliver(queue, batch, events.queue_event(batch)):
             self._enqueue(parcel, self._chance.randrange(30 * clock.SECOND))
 

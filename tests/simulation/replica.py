@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from kithly_infra.local.table.storage import address_of
+from kithly_local.table.storage import address_of
 
 MAX_LAG = 1000
 

@@ -1,11 +1,12 @@
 """Ways to break the product, each of which the simulation must catch."""
 
-from kithly import scene, store
-from kithly.feeds import outboxes
-from kithly.graph import follows
-from kithly.graph.items import Pair
-from kithly.http import idempotency
-from kithly.store import edges
+from kithly.features.feeds import outboxes
+from kithly.features.graph import follows
+from kithly.model.pairs import Pair
+from kithly.platform import store
+from kithly.platform.http import idempotency
+from kithly.platform.store import edges
+from kithly.reading import loader
 
 
 def _edge_conditions(patch):
@@ -19,7 +20,7 @@ def _edge_conditions(patch):
 
 def _fresh_pairs(patch):
     """Follows and blocks are cached, as profiles are."""
-    patch.setattr(scene.Scene, "_may_be_stale", lambda _, key: key.model is Pair)
+    patch.setattr(loader.ViewerLoader, "_may_be_stale", lambda _, key: key.model is Pair)
 
 
 def _hold_back(patch):

@@ -7,11 +7,10 @@ from types import SimpleNamespace
 from argon2 import PasswordHasher
 from botocore.exceptions import ClientError
 
-from kithly import aws
-from kithly.accounts import passwords
-from kithly.aws import direct
-from kithly_infra.local.calls import AwsError, Call
-from kithly_infra.local.services import ses
+from kithly.features.accounts import passwords
+from kithly.platform import aws
+from kithly_local.calls import AwsError, Call
+from kithly_local.services import ses
 
 
 def install(patch, cloud):
@@ -26,9 +25,18 @@ def install(patch, cloud):
             refusal = {"Error": {"Code": error.code}, "ResponseMetadata": metadata}
             raise ClientError(refusal | error.details, operation) from error
 
-    client = aws.client
-    sqs = SimpleNamespace(send_message_batch=lambda **batch: send("sqs", "SendMessageBatch", batch))
-    patch.setattr(aws, "client", lambda name, *more: sqs if name == "sqs" else client(name, *more))
-    patch.setattr(direct.Service, "call", lambda service, *call: send(service.name, *call))
+    def quick_client(service, *operations):
+        def method(name):
+            return lambda **parameters: send(service, name.title().replace("_", ""), parameters)
+
+        return SimpleNamespace(**{name: method(name) for name in operations})
+
+    client, items = aws.client, ("get_item", "put_item", "update_item", "delete_item")
+    several = ("batch_get_item", "batch_write_item", "transact_write_items", "query", "scan")
+    quick = {
+        "sqs": quick_client("sqs", "send_message_batch"),
+        "dynamodb": quick_client("dynamodb", *items, *several),
+    }
+    patch.setattr(aws, "client", lambda name, *more: quick.get(name) or client(name, *more))
     patch.setattr(passwords, "_hasher", PasswordHasher(time_cost=1, memory_cost=8, parallelism=1))
     patch.setattr(ses, "print", lambda *_, **__: None, raising=False)

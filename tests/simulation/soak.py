@@ -10,9 +10,9 @@ from itertools import count
 
 import pytest
 
-from kithly.http.endpoint import DEFAULT_ROUTE, Endpoint
-from kithly.store import Item
-from kithly_infra.local.runtime import functions
+from kithly.platform.http.endpoint import DEFAULT_ROUTE, Endpoint
+from kithly.platform.store import Item
+from kithly_local.runtime import functions
 from tests.simulation.episode import Episode
 from tests.simulation.findings import Finding
 from tests.simulation.safeguards import SAFEGUARDS

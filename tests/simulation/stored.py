@@ -1,13 +1,13 @@
 """The facts in the table, in the model's terms."""
 
-from kithly.accounts.items import Profile
-from kithly.communities.items import Community, Membership
-from kithly.graph.items import Pair
-from kithly.http.items import Gate
-from kithly.notifications.items import Subscription
-from kithly.posts.items import Post, PostBody, Reaction
-from kithly.reports.items import Report
-from kithly.store.model import model_of
+from kithly.features.notifications.items import Subscription
+from kithly.features.reports.items import Report
+from kithly.model.communities import Community, Membership
+from kithly.model.pairs import Pair
+from kithly.model.posts import Post, PostBody, Reaction
+from kithly.model.profiles import Profile
+from kithly.platform.http.items import Gate
+from kithly.platform.store.model import model_of
 from tests.simulation import model
 from tests.simulation.findings import Finding
 

@@ -2,12 +2,12 @@
 
 from contextvars import Context
 
-from kithly import clock, store
-from kithly.feeds.items import Outbox
-from kithly_infra.local.backlog import STREAM
-from tests.erasure.lives import finish
+from kithly.features.feeds.items import Outbox
+from kithly.platform import clock, store
+from kithly_local.backlog import STREAM
 from tests.harness.client import Client
 from tests.harness.faults import intercepting, matching, meanwhile, throttle
+from tests.lifecycle.erase.lives import finish
 
 
 def test_a_throttled_outbox_write_does_not_cut_its_hold_back_short(world, ada, ben):

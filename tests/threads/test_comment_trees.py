@@ -51,7 +51,7 @@ def test_a_large_thread_costs_no_more_than_a_small_one(world, ada, ben):
 
 
 def test_replies_past_what_a_cursor_remembers_keep_their_order(world, ada, root, monkeypatch):
-    monkeypatch.setattr("kithly.http.walks.MAX_SERVED", 10)
+    monkeypatch.setattr("kithly.platform.http.walks.MAX_SERVED", 10)
     made = grow(world, (plant(ada, parent=root, likes=age, age=age) for age in range(25)))
     first = ada.get(path(root), limit=7)
     set_votes(made[-1], 0, 5)

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from tests.erasure.lives import files
 from tests.harness.faults import matching, meanwhile, work_twice, work_unreliably
 from tests.harness.planting import grow, plant
 from tests.harness.threads import shape, walk_tree
+from tests.lifecycle.erase.lives import files
 
 
 @pytest.fixture

@@ -193,7 +193,7 @@ def test_a_refused_token_is_refreshed_once_and_an_ended_session_signs_out(page, 
 def test_failures_are_explained_and_recovered_from(page, server):
     greedy = Account(server, "gull").http
     refusal = next(
-        answer for _ in range(200) if (answer := greedy.get("/v1/me")).status_code == 429
+        answer for _ in range(600) if (answer := greedy.get("/v1/me")).status_code == 429
     )
     held = []
     page.route("**/v1/feeds/home", lambda route: held.append(route), times=1)

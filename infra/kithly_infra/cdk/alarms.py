@@ -7,10 +7,7 @@ from aws_cdk import Duration
 from aws_cdk import aws_cloudwatch as cloudwatch
 from aws_cdk import aws_dynamodb as dynamodb
 
-from kithly.events.messages import WEBHOOKS
-from kithly.exports.messages import EXPORTS
-from kithly.runtime.messages import BULK
-from kithly.upkeep.messages import UPKEEP
+from kithly.model.queues import BULK, EXPORTS, UPKEEP, WEBHOOKS
 from kithly_infra.cdk.api import Api
 from kithly_infra.cdk.queues import Queues
 from kithly_infra.cdk.workers import Workers

@@ -13,7 +13,7 @@ from aws_cdk.aws_apigateway import AccessLogFormat
 from aws_cdk.aws_apigatewayv2_integrations import HttpLambdaIntegration
 from constructs import Construct, IConstruct
 
-from kithly.http.endpoint import DEFAULT_ROUTE, Declaration
+from kithly.platform.http.endpoint import DEFAULT_ROUTE, Declaration
 from kithly_functions import catalog
 from kithly_infra import cors
 from kithly_infra.cdk import placement

@@ -8,7 +8,7 @@ from pathlib import Path
 from aws_cdk import Annotations, App, Stack
 from aws_cdk.aws_secretsmanager import ISecret, Secret
 
-from kithly import secret_settings
+from kithly.platform import secret_settings
 from kithly.settings import PREFIX
 from kithly_infra.cdk import Kithly, Platform, Settings
 from kithly_infra.cdk.stages import STAGES, Stage

@@ -16,16 +16,19 @@ from uv import find_uv_bin
 
 import kithly
 import kithly_functions
+from kithly_infra.cdk import trimming
 
 LIBRARIES = {
     "core": (
         "anyascii",
         "argon2-cffi",
         "aws-lambda-powertools",
+        "boto3",
         "email-validator",
         "linkify-it-py",
         "pydantic",
         "pyjwt",
+        "pynacl",
         "pynamodb",
         "regex",
     ),
@@ -78,8 +81,15 @@ def libraries(layer: str, platform: Platform) -> Path:
         command = [find_uv_bin(), "pip", "install", "--quiet", *flags, *LIBRARIES[layer]]
         subprocess.run(command, check=True)
         shutil.rmtree(folder / "python" / "bin", ignore_errors=True)
+        if layer == "core":
+            trimming.trim_botocore(folder / "python" / "botocore")
 
-    return _build(layer, [LIBRARIES[layer], _PINS.read_bytes()], platform, install)
+    return _build(
+        layer,
+        [LIBRARIES[layer], _PINS.read_bytes(), Path(trimming.__file__).read_bytes()],
+        platform,
+        install,
+    )
 
 
 def own_code(platform: Platform) -> Path:

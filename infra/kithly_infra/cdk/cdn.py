@@ -10,9 +10,9 @@ from aws_cdk import aws_secretsmanager as secretsmanager
 from aws_cdk.aws_cloudfront_origins import S3BucketOrigin
 from constructs import Construct
 
-from kithly.bucket import SERVED
-from kithly.media.links import CACHE_CONTROL
-from kithly.runtime.access import CDN, LINK_SECRET
+from kithly.features.media.links import CACHE_CONTROL
+from kithly.platform.bucket import SERVED
+from kithly.platform.runtime.access import CDN, LINK_SECRET
 from kithly_infra.cdk.nag import excuse
 from kithly_infra.cdk.resources import Resource
 

@@ -7,8 +7,8 @@ from aws_cdk import aws_s3 as s3
 from aws_cdk import aws_secretsmanager as secretsmanager
 from constructs import Construct
 
-from kithly.bucket import KEPT_DAYS
-from kithly.http import signing
+from kithly.platform.bucket import KEPT_DAYS
+from kithly.platform.http import signing
 from kithly_infra.cdk.nag import excuse
 from kithly_infra.cdk.resources import Resource
 

@@ -5,8 +5,8 @@ from aws_cdk import aws_glue as glue
 from aws_cdk import aws_s3 as s3
 from constructs import Construct
 
-from kithly import bucket
-from kithly.events import log
+from kithly.features.events import log
+from kithly.platform import bucket
 
 TABLE = "event_log"
 

@@ -3,25 +3,18 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from aws_cdk import Annotations, Aws, Duration, RemovalPolicy, Token
+from aws_cdk import Annotations, Duration, RemovalPolicy, Token
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_logs as logs
 from constructs import Construct
 
-from kithly.aws import direct
-from kithly.http.callers import OIDC_LAYER
-from kithly.runtime.function import Function
+from kithly.platform.http.callers import OIDC_LAYER
+from kithly.platform.runtime.function import Function
 from kithly.settings import Settings, resource_variable
 from kithly_infra.cdk import assets
 from kithly_infra.cdk.nag import excuse
 from kithly_infra.cdk.resources import Resource, merged, mixed_transactions, statement
-
-_ENDPOINTS = {
-    service.url_variable: f"https://{service.name}.{Aws.REGION}.{Aws.URL_SUFFIX}"
-    for service in direct.SERVICES
-}
-"""With these, a function needs no botocore client to find them."""
 
 
 class Lambdas(Construct):
@@ -84,7 +77,7 @@ class Lambdas(Construct):
             resource_variable(grant.resource): self._resources[grant.resource].value
             for grant in grants
         }
-        environment = self._settings.as_environment() | addresses | _ENDPOINTS
+        environment = self._settings.as_environment() | addresses
         layers = ("core", "kithly", *declared.layers_under(self._settings))
         return lambda_.Function(
             scope,

@@ -2,7 +2,7 @@
 
 from aws_cdk import Aws
 
-from kithly.runtime.access import SEND_MAIL
+from kithly.platform.runtime.access import SEND_MAIL
 from kithly.settings import Settings
 from kithly_infra.cdk.resources import Resource
 

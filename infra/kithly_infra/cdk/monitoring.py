@@ -12,6 +12,7 @@ from aws_cdk.aws_cloudwatch_actions import SnsAction
 from aws_cdk.aws_sns_subscriptions import EmailSubscription
 from constructs import Construct
 
+from kithly.platform import metrics
 from kithly_infra.cdk.alarms import Watch
 from kithly_infra.cdk.api import Api
 
@@ -67,17 +68,25 @@ def _traffic(api: Api, table: dynamodb.ITableV2) -> Iterator[cloudwatch.GraphWid
     yield _graph("Latency", [http.metric_latency(statistic=each) for each in ("p50", "p99")])
     units = table.metric_consumed_read_capacity_units, table.metric_consumed_write_capacity_units
     yield _graph("The table's capacity units", [consumed() for consumed in units])
+    for lag in metrics.Metric:
+        measured = cloudwatch.Metric(
+            namespace=metrics.NAMESPACE,
+            metric_name=lag.name,
+            dimensions_map={metrics.DIMENSION: table.table_name},
+            statistic="p99",
+        )
+        yield _graph(f"Milliseconds {lag.value}", [measured])
 
 
 def _watched(watches: Sequence[Watch]) -> Iterator[cloudwatch.GraphWidget]:
     by_meaning = defaultdict(list)
     for watch in watches:
         by_meaning[watch.meaning].append(watch.metric)
-    return (_graph(meaning, metrics) for meaning, metrics in by_meaning.items())
+    return (_graph(meaning, lines) for meaning, lines in by_meaning.items())
 
 
-def _graph(title: str, metrics: Sequence[cloudwatch.IMetric]) -> cloudwatch.GraphWidget:
-    return cloudwatch.GraphWidget(title=title, left=metrics, width=8)
+def _graph(title: str, lines: Sequence[cloudwatch.IMetric]) -> cloudwatch.GraphWidget:
+    return cloudwatch.GraphWidget(title=title, left=lines, width=8)
 
 
 def _routes(api: Api) -> cloudwatch.LogQueryWidget:

@@ -8,8 +8,8 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
-from kithly.events.messages import EVENTS
-from kithly.runtime.messages import Queue
+from kithly.model.queues import EVENTS
+from kithly.platform.runtime.messages import Queue
 
 
 class Place(NamedTuple):

@@ -5,7 +5,7 @@ from aws_cdk import aws_s3 as s3
 from aws_cdk import aws_sqs as sqs
 from constructs import Construct
 
-from kithly.runtime.worker import Worker
+from kithly.platform.runtime.worker import Worker
 from kithly_functions import catalog
 from kithly_infra.cdk.nag import excuse
 from kithly_infra.cdk.resources import Resource

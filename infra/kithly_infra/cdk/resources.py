@@ -8,9 +8,9 @@ from aws_cdk import CfnParameter, NestedStack
 from aws_cdk import aws_iam as iam
 from constructs import Construct, IConstruct
 
-from kithly.http.items import Gate
-from kithly.runtime import sockets
-from kithly.runtime.access import SEND_MAIL, Grant
+from kithly.platform.http.items import Gate
+from kithly.platform.runtime import sockets
+from kithly.platform.runtime.access import SEND_MAIL, Grant
 from kithly_infra.cdk.nag import excuse
 
 
@@ -38,7 +38,7 @@ def statement(
 ) -> iam.PolicyStatement:
     """For a role inside `scope`."""
     actions, arn = list(grant.actions), resources[grant.resource].arn
-    if actions == ["s3:ListBucket"]:  # Asked of the bucket itself, not of its objects.
+    if actions == ["s3:ListBucket"]:  # PendingRequest of the bucket itself, not of its objects.
         listed = {"StringLike": {"s3:prefix": [f"{prefix}*" for prefix in grant.within or ("",)]}}
         return iam.PolicyStatement(actions=actions, resources=[arn], conditions=listed)
     if grant.resource == "bucket":

@@ -2,7 +2,7 @@
 
 from aws_cdk import aws_secretsmanager as secretsmanager
 
-from kithly.secret_settings import SERVICE_KEY, TRUSTED_PROXY_KEY, WEBHOOK_SECRET
+from kithly.platform.secret_settings import SERVICE_KEY, TRUSTED_PROXY_KEY, WEBHOOK_SECRET
 from kithly.settings import Settings
 from kithly_infra.cdk.resources import Resource
 

@@ -5,7 +5,7 @@ from aws_cdk import aws_apigatewayv2 as gateway
 from aws_cdk.aws_apigatewayv2_integrations import WebSocketLambdaIntegration
 from constructs import Construct
 
-from kithly.runtime import sockets
+from kithly.platform.runtime import sockets
 from kithly_functions import catalog
 from kithly_infra.cdk.lambdas import Lambdas
 from kithly_infra.cdk.nag import excuse

@@ -4,7 +4,7 @@ from aws_cdk import Aws
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_s3 as s3
 
-from kithly.runtime.worker import Worker
+from kithly.platform.runtime.worker import Worker
 from kithly_functions import catalog
 from kithly_infra.cdk.queues import Queues
 

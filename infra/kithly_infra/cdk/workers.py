@@ -11,8 +11,8 @@ from aws_cdk import aws_s3 as s3
 from aws_cdk import aws_sqs as sqs
 from constructs import Construct
 
-from kithly.runtime.router import Router
-from kithly.runtime.worker import Worker
+from kithly.platform.runtime.router import Router
+from kithly.platform.runtime.worker import Worker
 from kithly_functions import catalog
 from kithly_infra.cdk import placement
 from kithly_infra.cdk.lambdas import Lambdas

@@ -7,19 +7,20 @@ consistently only what a reader must see at once.
 from functools import partial
 from heapq import nlargest
 
-from kithly import store
-from kithly.accounts.items import Profile
-from kithly.feeds.items import FeedState
-from kithly.graph.items import Follower, Pair
-from kithly.http.endpoint import endpoint
-from kithly.http.paging import Page
-from kithly.http.request import Request
-from kithly.parallel import each, together
-from kithly.posts import pages
-from kithly.posts.views import PostList
-from kithly.runtime.access import table_grants
-from kithly.runtime.function import Function
-from kithly.scene import Scene
+from kithly.features.graph.items import Follower
+from kithly.features.posts import pages
+from kithly.features.posts.views import PostList
+from kithly.model.feed_state import FeedState
+from kithly.model.pairs import Pair
+from kithly.model.profiles import Profile
+from kithly.platform import store
+from kithly.platform.http.paging import Page
+from kithly.platform.http.request import Request
+from kithly.platform.parallel import each, together
+from kithly.platform.runtime.access import table_grants
+from kithly.platform.runtime.function import Function
+from kithly.reading.loader import ViewerLoader
+from kithly_functions.http import endpoint
 
 
 class PushedToAll(store.Item):
@@ -55,25 +56,25 @@ def read_pushed_to_active(request: Request, page: Page):
 
 @endpoint("GET /pull")
 def read_pulled(request: Request, page: Page):
-    scene, reader = _scene_for(request), request.user_id
+    loader, reader = _scene_for(request), request.user_id
     pairs = list(store.query_all(Pair, reader))
-    scene.add_every_pair(pairs)
+    loader.add_every_pair(pairs)
     authors = [reader, *(pair.other_id for pair in pairs if pair.following)]
     found = each(lambda one: _newest(Indexed, one, page, consistent=one == reader), authors)
-    return _render(scene, page, nlargest(page.limit + 1, (one for ids in found for one in ids)))
+    return _render(loader, page, nlargest(page.limit + 1, (one for ids in found for one in ids)))
 
 
 def _read_timeline(model, request, page):
-    scene = _scene_for(request)
+    loader = _scene_for(request)
     post_ids, _ = together(
-        partial(_newest, model, request.user_id, page, consistent=True), scene.load_pairs_if_few
+        partial(_newest, model, request.user_id, page, consistent=True), loader.load_pairs_if_few
     )
-    return _render(scene, page, post_ids)
+    return _render(loader, page, post_ids)
 
 
 def _scene_for(request):
     """Reads reactions and relationships in ranges, and eventually consistently where it can."""
-    return Scene(request.viewer, in_runs=True, at_rest=not request.passage.wrote_lately)
+    return ViewerLoader(request.viewer, in_runs=True, at_rest=not request.rate_limit.wrote_lately)
 
 
 def _newest(model, owner, page, *, consistent):
@@ -88,10 +89,10 @@ def _newest(model, owner, page, *, consistent):
     return [item.key_name for item in rows.items]
 
 
-def _render(scene, page, post_ids):
+def _render(loader, page, post_ids):
     shown = post_ids[: page.limit]
     cursor = page.cursor_at(shown[-1] if len(post_ids) > page.limit else None)
-    return PostList(items=pages.show(scene, shown, as_feed=True), next_cursor=cursor)
+    return PostList(items=pages.show(loader, shown, as_feed=True), next_cursor=cursor)
 
 
 class AfterPosting(Function):
@@ -99,7 +100,7 @@ class AfterPosting(Function):
 
     def __init__(self, model, audience):
         grants = table_grants([], [Profile, model])
-        super().__init__(grants, patience=10_000, timeout_seconds=30, memory_mb=1024)
+        super().__init__(grants, retry_budget=10_000, timeout_seconds=30, memory_mb=1024)
         self.model, self.audience = model, audience
 
     def handle(self, event):

@@ -2,9 +2,9 @@
 
 import random
 
-from kithly import clock
-from kithly.feeds import leases
-from kithly_infra.estimate.bill import WRITE_UNIT
+from kithly.features.feeds import leases
+from kithly.platform import clock
+from kithly_cli.estimate.bill import WRITE_UNIT
 from tests.benchmarks.day.workload import ACTIVE_SHARE, PAGES_A_DAY, READS_ON
 
 TERMS = (0.25, 0.5, 1, 1.5, 2, 3, 5, 7)

@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from statistics import fmean
 
-from kithly import clock
-from kithly.feeds import leases
+from kithly.features.feeds import leases
+from kithly.platform import clock
 from kithly.settings import settings
-from kithly_infra.estimate.bill import WRITE_UNIT
+from kithly_cli.estimate.bill import WRITE_UNIT
 from tests.benchmarks.day import baselines, site
 from tests.benchmarks.day.workload import PAGES_A_DAY
 from tests.benchmarks.measuring import measuring
@@ -18,8 +18,8 @@ SAMPLED_READERS = 300
 _HOME = {"kithly": "/v1/feeds/home", **baselines.PATHS}
 _LEASING = ("kithly", "active push")
 _PARTS = {
-    "kithly_functions.api.feeds.get_home_feed": "kithly.read",
-    "kithly_functions.api.posts.create_post": "create",
+    "kithly_functions.feeds.api.get_home_feed": "kithly.read",
+    "kithly_functions.posts.api.create_post": "create",
     "kithly_functions.workers.outboxes": "kithly.post",
     "kithly_functions.workers.fanout": "kithly.post",
     "kithly_functions.workers.bulk": "kithly.post",

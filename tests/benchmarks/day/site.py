@@ -3,12 +3,13 @@
 from collections import defaultdict
 from heapq import nlargest
 
-from kithly import clock, ids, store
-from kithly.accounts.items import Profile
-from kithly.feeds import publishing, pulling
-from kithly.graph.items import Follower, Pair
-from kithly.posts.items import Post
-from kithly_infra.local.gateway import Gateway
+from kithly.features.feeds import publishing, pulling
+from kithly.features.graph.items import Follower
+from kithly.model.pairs import Pair
+from kithly.model.posts import Post
+from kithly.model.profiles import Profile
+from kithly.platform import clock, ids, store
+from kithly_local.gateway import Gateway
 from tests.benchmarks.day import baselines
 from tests.harness.client import Client
 

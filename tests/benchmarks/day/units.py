@@ -5,8 +5,8 @@ import random
 from collections import Counter
 from statistics import fmean
 
-from kithly.runtime.worker import Worker
-from kithly_infra.local.table.sizes import item_size
+from kithly.platform.runtime.worker import Worker
+from kithly_local.table.sizes import item_size
 from tests.benchmarks.measuring import measuring
 from tests.harness.paths import ROOT
 

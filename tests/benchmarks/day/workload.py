@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 
-from kithly import clock
+from kithly.platform import clock
 
 ACTIVE_SHARE = 0.4
 POSTS_A_DAY = 2

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from kithly import clock, store
-from kithly.accounts import profiles, standing
-from kithly.feeds import publishing
-from kithly.graph.items import Pair
+from kithly.features.accounts import account_status, profiles
+from kithly.features.feeds import publishing
+from kithly.model.pairs import Pair
+from kithly.platform import clock, store
 from tests.benchmarks.day.site import preload
 from tests.harness.client import Client
 from tests.harness.planting import plant
@@ -26,7 +26,7 @@ class Site:
 
 def build(world, crowd, follows):
     me, people = world.user("the_user"), world.users(crowd)
-    standing.change(me.id, admin=True)
+    account_status.change(me.id, admin=True)
     me.post("/v1/communities", name="garden")
     post_id = parent_id = me.publish(TEXT, community="garden", title="A thread")
     _follow_strangers(world, me, follows - crowd)

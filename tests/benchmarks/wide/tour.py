@@ -2,10 +2,10 @@
 
 import re
 
-from kithly import store
-from kithly.feeds.items import FeedState
-from kithly.media.messages import Uploaded
-from kithly.runtime import messages
+from kithly.features.media.messages import Uploaded
+from kithly.model.feed_state import FeedState
+from kithly.platform import store
+from kithly.platform.runtime import messages
 from tests.benchmarks.wide.site import GARDEN, TEXT
 from tests.harness import media
 from tests.harness.client import Client

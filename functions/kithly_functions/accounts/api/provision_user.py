@@ -1,0 +1,42 @@
+from typing import Annotated
+
+from pydantic import Field
+
+from kithly.features.accounts import external, fields, lookup, views
+from kithly.features.accounts.items import EmailClaim, ExternalIdClaim, UsernameClaim
+from kithly.model import Profile
+from kithly.platform.http import problems, unchanged
+from kithly_functions.http import Auth, Body, endpoint
+
+ExternalRef = Annotated[
+    str,
+    Field(
+        description="`ext:<external id>`, or `ext64:<the id in base64url>`.", examples=["ext:107"]
+    ),
+]
+
+
+class ExternalUser(Body):
+    username: fields.Username = unchanged()
+    display_name: fields.DisplayName | None = unchanged()
+    email: fields.NewEmail | None = unchanged()
+    bio: fields.Bio = unchanged()
+    private: bool = unchanged()
+
+
+@endpoint(
+    "PUT /v1/users/{user}",
+    auth=Auth.SERVICE,
+    refuses=[409],
+    writes=[Profile, UsernameClaim, EmailClaim, ExternalIdClaim],
+)
+def handler(user: ExternalRef, body: ExternalUser) -> views.Account:
+    """Create or update a user of your own system
+
+    Needs the service key. Fields that are left out keep their value. A new user with no `username`
+    gets a free one. After a deletion, this starts a new, empty account.
+    """
+    external_id = lookup.external_id_in(user)
+    if external_id is None or not external.is_valid_id(external_id):
+        raise problems.invalid("user", f"must be named by an external id of {external.ID_RULE}")
+    return views.account(external.provision(external_id, body.model_dump(exclude_unset=True)))

@@ -1,0 +1,23 @@
+from kithly.features.accounts import fields, profiles, views
+from kithly.features.accounts.items import UsernameClaim
+from kithly.features.media.items import Media
+from kithly.model import Profile
+from kithly.platform.http import unchanged
+from kithly_functions.http import Body, Request, endpoint
+
+
+class ProfileChange(Body):
+    username: fields.Username = unchanged()
+    display_name: fields.DisplayName | None = unchanged()
+    bio: fields.Bio = unchanged()
+    avatar_id: str | None = unchanged()
+    private: bool = unchanged()
+
+
+@endpoint("PATCH /v1/me", refuses=[409], writes=[Profile, UsernameClaim, Media])
+def handler(request: Request, body: ProfileChange) -> views.Account:
+    """Change your profile
+
+    Fields that are left out keep their value. `avatar_id` is a ready image of your own, or null.
+    """
+    return views.account(profiles.edit(request.user_id, body.model_dump(exclude_unset=True)))

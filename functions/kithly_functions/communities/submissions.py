@@ -1,0 +1,28 @@
+from collections.abc import Iterator
+
+from kithly.features.communities import messages
+from kithly.features.communities.messages import SubmissionChanged
+from kithly.features.hashtags import indexing
+from kithly.features.hashtags.items import TagCount, TagUse
+from kithly.lifecycle import relisting
+from kithly.lifecycle.erase import stragglers
+from kithly.model import Community, Post, PostBody, Submission
+from kithly_functions.jobs import Change, Message, job, route
+
+
+@route(Post, sends=[SubmissionChanged])
+def submission_changed(change: Change[Post]) -> Iterator[Message]:
+    post = change.last
+    if post.community_id and not post.root_id and change.touches("author_id", "deleted", "removed"):
+        yield SubmissionChanged(community_id=post.community_id, post_id=post.id)
+
+
+@job(
+    messages.SubmissionChanged,
+    writes=[PostBody, TagUse, TagCount, *relisting.WRITES],
+)
+def settle_submissions(changes: list[messages.SubmissionChanged]) -> None:
+    keys = [Submission.key(each.community_id, each.post_id) for each in changes]
+    stragglers.reconcile(keys, Community)
+    relisting.catch_stragglers(keys)
+    indexing.recount_stragglers(keys)

@@ -1,0 +1,9 @@
+from kithly.features.hashtags import feed
+from kithly.features.posts.views import PostList
+from kithly_functions.http import Auth, Page, Request, endpoint
+
+
+@endpoint("GET /v1/feeds/hashtag", tag="feeds", auth=Auth.OPTIONAL)
+def handler(request: Request, tag: feed.Tag, page: Page) -> PostList:
+    """List public posts with a hashtag"""
+    return feed.hashtag_page(request.viewer, tag, page)

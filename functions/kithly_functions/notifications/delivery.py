@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+
+from kithly.features.events import webhooks
+from kithly.features.notifications import announcing, connections
+from kithly.features.notifications.items import Connection, ConnectionOwner, Notification
+from kithly.features.notifications.messages import (
+    NOTIFICATION_CREATED,
+    PushNotification,
+    RecheckConnections,
+    SendNotification,
+)
+from kithly.model import Profile
+from kithly.platform.http.items import Revocation
+from kithly.platform.runtime import sockets
+from kithly.platform.runtime.access import link_to_media
+from kithly.platform.secret_settings import WEBHOOK_SECRET
+from kithly_functions.jobs import Change, Message, job, route, single_job
+
+
+@route(Notification, sends=[PushNotification, SendNotification], announces=True)
+def notified(change: Change[Notification]) -> Iterator[Message]:
+    if change.created and not change.new.repeated:
+        user_id, notification_id = change.new.key_owner, change.new.id
+        yield PushNotification(user_id=user_id, notification_id=notification_id)
+        if webhooks.is_wanted(NOTIFICATION_CREATED):
+            yield SendNotification(user_id=user_id, notification_id=notification_id)
+
+
+@route(Revocation, sends=[RecheckConnections], announces=True)
+def sessions_ended(change: Change[Revocation]) -> Iterator[Message]:
+    if not change.removed:
+        yield RecheckConnections(user_id=change.new.key_owner)
+
+
+@route(Profile, sends=[RecheckConnections], announces=True)
+def account_closed(change: Change[Profile]) -> Iterator[Message]:
+    if change.touches("suspended", "deleted"):
+        yield RecheckConnections(user_id=change.new.id)
+
+
+@job(
+    PushNotification, writes=[Connection, ConnectionOwner], also=[sockets.MANAGE, *link_to_media()]
+)
+def push(messages: list[PushNotification]) -> None:
+    announcing.push(messages)
+
+
+@single_job(RecheckConnections, writes=[Connection, ConnectionOwner], also=[sockets.MANAGE])
+def close_sockets(change: RecheckConnections) -> None:
+    connections.close_ended(change.user_id)
+
+
+@job(SendNotification, also=[WEBHOOK_SECRET.grant, *link_to_media()])
+def send_notifications(messages: list[SendNotification]) -> None:
+    webhooks.deliver(messages, announcing.event_for)

@@ -1,9 +1,0 @@
-from kithly.notifications import connections
-from kithly.notifications.items import Connection, ConnectionOwner
-from kithly.runtime.sockets import Socket, socket_route
-
-
-@socket_route("$disconnect", writes=[Connection, ConnectionOwner])
-def handler(socket: Socket) -> int:
-    connections.closed(socket.id)
-    return 200

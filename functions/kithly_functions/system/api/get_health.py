@@ -1,0 +1,24 @@
+from typing import Literal
+
+from kithly.platform import store
+from kithly.platform.http import View
+from kithly.platform.http.items import Gate
+from kithly.platform.runtime.access import Grant
+from kithly_functions.http import Auth, endpoint
+
+
+class Health(View):
+    status: Literal["ok"]
+
+
+@endpoint(
+    "GET /v1/health",
+    auth=Auth.IGNORED,
+    limit=None,
+    refuses=[503],
+    also=[Grant(("dynamodb:GetItem",), "table", within=(f"{Gate.PARTITION}#",))],
+)
+def handler() -> Health:
+    """Check that the API can reach its table"""
+    store.get(Gate.key("health"), consistent=False)
+    return Health(status="ok")

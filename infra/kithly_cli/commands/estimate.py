@@ -1,0 +1,55 @@
+from math import ceil
+from typing import Annotated
+
+import typer
+
+from kithly.settings import LIST_SHARDS
+from kithly_cli.app import app
+
+
+@app.command()
+def estimate(
+    daily_users: Annotated[int, typer.Option(min=1, max=10**10, help="People active on a day.")],
+    peak: Annotated[int, typer.Option(min=1, max=100, help="The busiest rate over the mean.")] = 2,
+) -> None:
+    """Estimate the monthly AWS bill, the quotas to raise, and where the design stops."""
+    from kithly_cli.estimate import bill, limits, load
+
+    day = load.a_day(daily_users)
+    reads, writes = (sum(each.values()) for each in (load.READS, load.WRITES))
+    rate = daily_users / load.SECONDS_A_DAY
+    dollars = bill.monthly(day)
+    dollars["Total"] = sum(dollars.values())
+    shard_count = limits.list_shards(daily_users, peak)
+    sharding = limits.Limit("the setting list_shards", shard_count, LIST_SHARDS[0])
+    short = [each for each in (*limits.quotas(day, peak), sharding) if each.share > 1]
+    keys = limits.hot_keys(daily_users, peak, shard_count)
+    lines = [
+        f"{daily_users:,} daily users: {reads * rate:,.2f} reads and {writes * rate:,.2f} writes a"
+        f" second, and {peak} times that at the peak.",
+        "A model, from units measured on the local runtime. It was not measured on AWS.",
+        "",
+        "Dollars a month, at list prices in us-east-1",
+        *(f"  {service:32}{amount:14,.2f}" for service, amount in dollars.items()),
+        f"  Left out: {bill.LEFT_OUT}.",
+        "",
+        "Quotas to raise",
+        *(f"  {each.name}: from {each.allowed:,} to {ceil(each.needed):,}" for each in short),
+        "  Workers are counted with no gain from batching, and a queue takes 1,000 at most.",
+        "  A new account's Lambda concurrency may be 10: raise it to 1,000 first.",
+        "",
+        f"Keys that the whole site shares, with list_shards at {shard_count}, the fullest first",
+        *(
+            f"  {key.name}: {key.share:,.1%} used,"
+            f" and full at about {float(f'{daily_users / key.share:.2g}'):,.0f}"
+            " daily users"
+            for key in keys
+        ),
+    ]
+    if keys[0].share > 1:
+        lines += [
+            "",
+            "The design stops before this size. Those lists would fall ever further behind, and",
+            "hold up the comment counts that share their queue. They need a store of their own.",
+        ]
+    typer.echo("\n".join(lines))

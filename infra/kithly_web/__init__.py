@@ -1,0 +1,1 @@
+"""The web client: static files that call the public API."""

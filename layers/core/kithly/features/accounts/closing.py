@@ -1,0 +1,47 @@
+"""The request that deletes an account. One transaction hides it and takes its personal details.
+
+The profile stays as a tombstone: it takes the counts of edges as they go, and starts the sweep
+whenever it is replayed.
+"""
+
+from collections.abc import Iterator
+
+from kithly.features.accounts import account_status, email_claims, erased_ids
+from kithly.features.accounts.items import Admins, Code, EmailClaim, Password
+from kithly.model import Profile
+from kithly.platform import store
+from kithly.platform.http import problems
+from kithly.platform.http.items import Gate
+from kithly.platform.store import Item, Write, races
+
+WRITES = (*erased_ids.WRITES, EmailClaim, Password, Code, Admins)
+
+
+@races.retried
+def close(user_id: str) -> None:
+    """Raises 409 for the last admin."""
+    if (profile := store.get(Profile.key(user_id))) is None:
+        raise problems.not_found("user")
+    if profile.deleted:
+        return
+    username, id_erasure = erased_ids.id_erasure(profile, profile.external_id)
+    writes = [*_ways_in(profile), *id_erasure, *account_status.retirement(profile)]
+    account_status.commit(_tombstone(profile, username), *writes)
+
+
+def _tombstone(profile: Profile, username: str) -> Write[Item]:
+    as_read = (
+        account_status.as_read(profile)
+        & store.equal(Profile.email, profile.email)
+        & store.equal(Profile.username, profile.username)
+    )
+    changes = [Profile.deleted.set(True), Profile.username.set(username)]
+    return store.update(profile.own_key, *changes, *Profile.clearing_content(), when=as_read)
+
+
+def _ways_in(profile: Profile) -> Iterator[Write[Item]]:
+    yield store.update(Gate.key(profile.id), Gate.barred.set(True), Gate.admin.remove(), when=None)
+    yield store.delete(Password.key(profile.id))
+    yield store.delete(Code.for_confirming(profile.id))
+    if profile.email:
+        yield from email_claims.giving_up(profile.email, profile.id)

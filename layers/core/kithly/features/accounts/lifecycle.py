@@ -1,0 +1,44 @@
+"""Erasure, export and events of accounts."""
+
+from collections.abc import Iterator, Sequence
+
+from kithly.features.accounts import erased_ids
+from kithly.features.accounts.items import Notice, Session
+from kithly.features.media.items import id_of
+from kithly.lifecycle.checks import Replay
+from kithly.lifecycle.erase.stages import erasing
+from kithly.lifecycle.events import EventRecord, Events, event_for, verb_for
+from kithly.lifecycle.export.records import Record, fields_of, iso_time, section
+from kithly.lifecycle.registry import Lifecycle
+from kithly.model import Profile
+from kithly.platform.http.items import IdempotencyClaim
+from kithly.platform.runtime.router import Change
+from kithly.reading import ViewerLoader
+
+
+def of_profile(change: Change[Profile]) -> Iterator[EventRecord]:
+    verb = verb_for(change, lambda each: bool(each.username) and not each.deleted)
+    if not (verb or change.removed or change.new.deleted):
+        verb = verb_for(change, lambda each: each.suspended, "suspended", "reinstated")
+    if verb:
+        yield event_for(change, "user", verb, user_id=change.new.id)
+
+
+def account(_: ViewerLoader, profiles: Sequence[Profile]) -> Iterator[Record]:
+    for profile in profiles:
+        yield {
+            **fields_of(profile, "id username display_name bio email email_confirmed external_id"),
+            **fields_of(profile, "private suspended"),
+            "role": "admin" if profile.admin else "user",
+            "avatar_id": profile.avatar and id_of(profile.id, profile.avatar),
+            "counts": fields_of(profile, "followers following friends posts"),
+            "created_at": iso_time(profile.created_at),
+        }
+
+
+LIFECYCLE = Lifecycle(
+    account_stages=[erasing(Session), erasing(IdempotencyClaim), erasing(Notice)],
+    sections=[section("account", Profile, account)],
+    events=[Events(Profile, of_profile)],
+    replays=[Replay(erased_ids.scrub, erased_ids.WRITES)],
+)

@@ -1,0 +1,92 @@
+"""How accounts are shown."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field, RootModel
+
+from kithly.features.media.items import thumbnail_of
+from kithly.features.media.links import link
+from kithly.model import Profile
+from kithly.platform import clock, text
+from kithly.platform.http import View, Viewer
+
+
+class Card(View):
+    id: str
+    username: str
+    display_name: str
+    avatar_url: str | None = Field(description="Signed, and good for 30 to 60 minutes.")
+
+
+class UserCounts(View):
+    followers: int
+    following: int
+    friends: int
+    posts: int
+
+
+class User(Card):
+    bio: str
+    private: bool
+    role: Literal["user", "admin"]
+    created_at: datetime
+    counts: UserCounts
+
+
+class Account(User):
+    """A user as they see themselves, and as admins see them."""
+
+    email: str | None
+    email_confirmed: bool
+    external_id: str | None
+    suspended: bool
+
+
+class AnyUser(RootModel[Account | User]):
+    """An account for its owner and for admins; a user for everyone else."""
+
+    model_config = View.model_config
+
+
+class SessionView(View):
+    user: Account
+    access_token: str
+    refresh_token: str
+    expires_in: int = Field(description="Seconds until the access token expires.")
+
+
+def card(profile: Profile) -> Card:
+    return Card(
+        id=profile.id,
+        username=profile.username,
+        # Format 1 stored names with their direction controls.
+        display_name=text.without_direction_controls(profile.display_name or profile.username),
+        avatar_url=link(profile.id, thumbnail_of(profile.avatar)) if profile.avatar else None,
+    )
+
+
+def user(profile: Profile) -> User:
+    return User(
+        **dict(card(profile)),
+        bio=profile.bio,
+        private=profile.private,
+        role="admin" if profile.admin else "user",
+        created_at=clock.to_datetime(profile.created_at),
+        counts=UserCounts.model_validate(profile, from_attributes=True),
+    )
+
+
+def account(profile: Profile) -> Account:
+    return Account(
+        **dict(user(profile)),
+        email=profile.email,
+        email_confirmed=profile.email_confirmed,
+        external_id=profile.external_id,
+        suspended=profile.suspended,
+    )
+
+
+def user_for(viewer: Viewer, profile: Profile) -> AnyUser:
+    sees_account = viewer.id == profile.id or viewer.is_admin()
+    return AnyUser(account(profile) if sees_account else user(profile))

@@ -1,0 +1,78 @@
+"""How communities are shown."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from pydantic import Field
+
+from kithly.features.accounts.views import Card, card
+from kithly.features.communities import lookup
+from kithly.features.communities.items import About
+from kithly.model import Community, Role
+from kithly.platform import clock
+from kithly.platform.http import Listing, View
+from kithly.reading import ViewerLoader, visibility
+
+
+class CommunityCounts(View):
+    members: int
+    posts: int
+
+
+class Standing(View):
+    role: Role | None = Field(description="Null for an outsider.")
+
+
+class CommunityView(View):
+    id: str
+    name: str
+    description: str
+    rules: str
+    private: bool
+    created_at: datetime
+    counts: CommunityCounts
+    viewer: Standing
+
+
+class CommunityList(Listing[CommunityView]):
+    pass
+
+
+def load(loader: ViewerLoader, community_ids: Sequence[str]) -> list[Community]:
+    """Loads all that `render` needs, and returns the communities that still exist."""
+    loader.load(communities=community_ids, also=map(About.key, community_ids))
+    return [each for each in map(loader.community, community_ids) if each and not each.deleted]
+
+
+def render(loader: ViewerLoader, community: Community) -> CommunityView:
+    about = loader.get(About.key(community.id)) or About()
+    return CommunityView(
+        id=community.id,
+        name=community.name,
+        description=about.description,
+        rules=about.rules,
+        private=community.private,
+        created_at=clock.to_datetime(community.created_at),
+        counts=CommunityCounts.model_validate(community, from_attributes=True),
+        viewer=Standing(role=loader.role(community.id)),
+    )
+
+
+def read_community(loader: ViewerLoader, community_id: str) -> CommunityView:
+    load(loader, [community_id])
+    return render(loader, lookup.existing(loader, community_id))
+
+
+def community_list(
+    loader: ViewerLoader, community_ids: Sequence[str], cursor: str | None
+) -> CommunityList:
+    shown = [render(loader, community) for community in load(loader, community_ids)]
+    return CommunityList(items=shown, next_cursor=cursor)
+
+
+def card_in(loader: ViewerLoader, user_id: str | None, community_id: str | None) -> Card | None:
+    """A user as the viewer sees them in this community: None where hidden."""
+    profile = loader.profile(user_id) if user_id else None
+    if profile and visibility.can_see_user_in(loader, profile.id, community_id):
+        return card(profile)
+    return None

@@ -1,0 +1,180 @@
+"""The home feed: the posts of the reader and of everyone they follow, newest first."""
+
+from collections.abc import Sequence
+
+from kithly.features.feeds import leases, outboxes, timelines
+from kithly.features.feeds.items import Outbox
+from kithly.features.feeds.runs import NEWEST, Run
+from kithly.features.graph import ties
+from kithly.features.posts import pages
+from kithly.features.posts.entries import own_id, shown_id
+from kithly.features.posts.views import PostList, PostView
+from kithly.model import FeedState, Pair, Profile
+from kithly.platform import ids, store
+from kithly.platform.http import Page, Request
+from kithly.platform.parallel import together
+from kithly.platform.store import cache
+from kithly.reading import ViewerLoader, visibility
+from kithly.reading.loader import FEW_PAIRS
+
+_MAX_READS_PER_PAGE = 4
+_MAX_REBUILDS = 3
+_DELIVERIES_PAST_A_FLOOD = 1000
+
+
+def home_page(request: Request, page: Page) -> PostList:
+    before = page.position or NEWEST
+    feed = HomeFeed(request, before, page.limit)
+    posts: dict[str, PostView] = {}
+    for _ in range(_MAX_READS_PER_PAGE):
+        found, before = feed.read(before, page.limit - len(posts))
+        posts |= {post.id: post for post in found if post.id not in posts}
+        # Filling up costs round trips, which a page that is nearly full is not worth.
+        if not before or len(posts) > page.limit // 2:
+            break
+    return PostList(items=list(posts.values()), next_cursor=page.cursor_at(before or None))
+
+
+class HomeFeed:
+    """One request's reading of one feed, which begins with `limit` entries `before` an id."""
+
+    def __init__(self, request: Request, before: str, limit: int) -> None:
+        self._reader_id = request.user_id
+        self._started_at = request.started_at
+        self._pairs: list[Pair] | None = None
+        self._has_read = self._has_read_pairs = False
+        self._rebuilt: Run | None = None
+        self._read_state(before, limit)
+        self._at_rest = not request.rate_limit.wrote_lately
+        self._loader = ViewerLoader(
+            request.viewer.without_powers(), in_runs=True, at_rest=self._at_rest
+        )
+
+    def read(self, before: str, limit: int) -> tuple[list[PostView], str]:
+        """Up to `limit` posts, and the id to go on before: empty at the end of the feed."""
+        run = self._entries(before, limit)
+        pages.load(self._loader, run.entries)
+        wanted = [entry for entry in run.entries if self._is_wanted(entry)]
+        return pages.show(self._loader, wanted, as_feed=True), run.floor
+
+    def newest(self, count: int) -> tuple[ViewerLoader, list[str]]:
+        """The feed's first entries, and a loader that holds their posts and authors."""
+        shown: list[str] = []
+        before = NEWEST
+        for _ in range(_MAX_READS_PER_PAGE):
+            entries, before = self._entries(before, count - len(shown))
+            self._loader.load(access_to=[*map(own_id, entries), *map(shown_id, entries)])
+            wanted = filter(self._is_wanted, entries)
+            shown += [
+                entry for entry in wanted if pages.is_shown(self._loader, entry, as_feed=True)
+            ]
+            if not before or len(shown) == count:
+                break
+        return self._loader, shown
+
+    def _read_state(self, before: str, limit: int) -> None:
+        self._state, self._delivered = timelines.read_state(self._reader_id, before, limit)
+
+    def _rebuild_if_due(self, before: str, limit: int) -> None:
+        for _ in range(_MAX_REBUILDS):
+            if self._rebuilt or (self._state.ready and leases.is_held(self._state)):
+                return
+            building, expected = together(self._lease, self._expected_pairs)
+            if building:
+                self._state = building
+                self._rebuilt = timelines.rebuild(building, self._read_pairs(expected))
+            if not self._rebuilt:
+                self._read_state(before, limit)
+        raise store.Busy
+
+    def _lease(self) -> FeedState | None:
+        """A lease that is held but not ready is another request's, which may have died."""
+        return self._state if leases.is_held(self._state) else leases.take(self._state)
+
+    def _expected_pairs(self) -> int:
+        is_first = self._state.timeline_version is None
+        return ties.estimate_pairs(self._reader_id) if is_first else self._state.pair_count
+
+    def _entries(self, before: str, limit: int) -> Run:
+        own, (stored, pulled) = together(
+            lambda: self._own_posts(before, limit), lambda: self._sources(before, limit)
+        )
+        self._has_read = True
+        if before <= stored[0].floor:
+            everyone = timelines.followed_outboxes(self._state, self._every_pair())
+            return outboxes.merge_with([own], self._wanted(everyone), before, limit)
+        runs = [
+            Run([entry for entry in run.entries if self._may_be_wanted(entry)], run.floor)
+            for run in (own, *stored)
+        ]
+        wanted = self._wanted(pulled)
+        return outboxes.merge_with(runs, wanted, before, limit, held_at=self._started_at)
+
+    def _sources(self, before: str, limit: int) -> tuple[list[Run], list[Outbox]]:
+        """The stored timeline, packed part first, and the outboxes to pull."""
+        if not self._rebuilt and before <= self._delivered.floor:
+            # A request reads twice only where most entries were hidden.
+            self._read_state(before, _DELIVERIES_PAST_A_FLOOD if self._has_read else limit)
+        self._rebuild_if_due(before, limit)
+        if self._rebuilt:
+            return [self._rebuilt], []
+        packed, pulled, *_ = together(
+            lambda: timelines.read_packed(self._state),
+            self._pulled_outboxes,
+            self._load_pairs_if_few,
+            lambda: leases.renew_if_due(self._state),
+        )
+        return [packed, self._delivered], pulled
+
+    def _own_posts(self, before: str, limit: int) -> Run:
+        run, posts = outboxes.read_posts(
+            self._reader_id, before, limit, consistent=not self._at_rest
+        )
+        self._loader.add(posts)
+        return run
+
+    def _pulled_outboxes(self) -> list[Outbox]:
+        return list(cache.get_recent(map(Outbox.key, sorted(self._state.pull_set))).values())
+
+    def _load_pairs_if_few(self) -> None:
+        are_few = self._state.pair_count < FEW_PAIRS and not self._state.crowded
+        if are_few and not self._loader.knows_every_pair:
+            self._loader.load_pairs_if_few()
+
+    def _every_pair(self) -> list[Pair] | None:
+        return self._pairs if self._has_read_pairs else self._read_pairs(self._state.pair_count)
+
+    def _read_pairs(self, expected: int) -> list[Pair] | None:
+        self._pairs, self._has_read_pairs = ties.every_pair(self._reader_id, expected), True
+        if self._pairs is not None:
+            self._loader.add_every_pair(self._pairs)
+        return self._pairs
+
+    def _wanted(self, boxes: Sequence[Outbox]) -> list[Outbox]:
+        return [box for box in boxes if self._may_read(box.author_id)]
+
+    def _may_be_wanted(self, entry: str) -> bool:
+        return self._may_read(_author_of(entry))
+
+    def _may_read(self, author_id: str) -> bool:
+        """Skips entries by authors already known to be hidden, without loading the posts."""
+        loader = self._loader
+        if loader.has(Profile.key(author_id)) and not visibility.is_active(loader, author_id):
+            return False
+        knows_pair = loader.knows_every_pair or loader.has(Pair.key(self._reader_id, author_id))
+        return not knows_pair or self._reads(author_id)
+
+    def _is_wanted(self, entry: str) -> bool:
+        return self._reads(_author_of(entry))
+
+    def _reads(self, author_id: str) -> bool:
+        if author_id == self._reader_id:
+            return True
+        following = self._loader.pair(author_id).following
+        return following and not visibility.is_muted(self._loader, author_id)
+
+
+def _author_of(entry: str) -> str:
+    author_id = ids.profile_of(entry)
+    assert author_id
+    return author_id

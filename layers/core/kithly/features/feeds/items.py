@@ -1,0 +1,59 @@
+"""Items of the home feed. All are derived."""
+
+from typing import NamedTuple
+
+from pynamodb.attributes import JSONAttribute, UnicodeAttribute
+
+from kithly.platform.store import Item
+from kithly.platform.store.attributes import HexList, number
+
+PUSHED, SWITCHING, PULLED = "pushed", "switching", "pulled"
+
+
+class Arrival(NamedTuple):
+    """What one write added to an outbox: everything `above` an id, and any `late` entries."""
+
+    at: int
+    above: str
+    late: list[str]
+
+
+class Outbox(Item):
+    """An author's newest entries in one small item, so that many authors load in one batch."""
+
+    PARTITION, KIND = "OUTBOX", "OUTBOX"
+
+    entries = HexList(default=())
+    floor = UnicodeAttribute(default="")
+    """Every entry from this id up is here. Older ones are read from the author's posts."""
+    top = UnicodeAttribute(default="")
+    """The newest id that it has held, deleted or not."""
+    arrivals = JSONAttribute(default=())
+    mode = UnicodeAttribute(default=PUSHED)
+    announced_to = UnicodeAttribute(null=True)
+    """While switching: the last follower who has been told."""
+    version = number()
+
+    @property
+    def author_id(self) -> str:
+        return self.key_owner
+
+
+class Timeline(Item):
+    """The entries that a rebuild, and any backfills since, have found for a reader."""
+
+    PARTITION, KIND = "FEED", "TIMELINE"
+
+    entries = HexList(default=())
+    floor = UnicodeAttribute(default="")
+    version = UnicodeAttribute()
+
+
+class Delivery(Item):
+    """One entry pushed to one reader."""
+
+    PARTITION, KIND = "FEED", "DELIVERY"
+
+    @property
+    def entry(self) -> str:
+        return self.key_name

@@ -1,0 +1,34 @@
+"""Messages that keep home feeds up to date."""
+
+from kithly.model.queues import AUDIENCES, FANOUT, OUTBOXES
+from kithly.platform.runtime.messages import Message
+
+
+class ProfilePostChanged(Message, queue=OUTBOXES, name="ProfilePostChanged"):
+    POST_FIELD = "post_id"
+    REPLAYED = False  # It would push old posts to timelines.
+
+    post_id: str
+
+
+class AuthorGrew(Message, queue=OUTBOXES, name="AuthorGrew"):
+    author_id: str
+
+
+class Deliver(Message, queue=FANOUT, name="Deliver"):
+    POST_FIELD = "entry"
+
+    entry: str
+    reader_ids: tuple[str, ...]
+
+
+class PushOnward(Message, queue=AUDIENCES, name="PushOnward"):
+    """The next page of an author's followers."""
+
+    author_id: str
+    entries: tuple[str, ...]
+    past: str
+
+
+class AnnouncePull(Message, queue=AUDIENCES, name="AnnouncePull"):
+    author_id: str

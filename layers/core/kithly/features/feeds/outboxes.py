@@ -1,0 +1,69 @@
+"""Reading authors' entries: from their outboxes and, further back, from their posts."""
+
+from collections.abc import Iterable, Sequence
+
+from kithly.features.feeds.items import Arrival, Outbox
+from kithly.features.feeds.runs import NEWEST, Run, merge, newest
+from kithly.features.posts.entries import entry_for, own_id
+from kithly.model import Post
+from kithly.platform import clock, store
+from kithly.platform.parallel import each
+from kithly.platform.store import cache
+
+HOLD_BACK = cache.MAX_STALENESS + clock.SECOND
+"""By then every container's copy has a new entry. The extra second is for the write itself."""
+
+
+def read_posts(
+    author_id: str, before: str, limit: int, floor: str = "", *, consistent: bool = True
+) -> tuple[Run, Sequence[Post]]:
+    """An author's entries straight from the facts, down to `floor` at most."""
+    rows = store.query(
+        Post,
+        author_id,
+        low=Post.name_in_home(floor),
+        high=Post.name_in_home(before),
+        descending=True,
+        limit=limit + 2,  # One may be the cursor's own post, and one shows whether more follow.
+        consistent=consistent,
+    )
+    entries = [entry_for(post) for post in rows.items if not post.deleted]
+    return Run(entries, rows.stopped_at + author_id if rows.stopped_at else floor), rows.items
+
+
+def merge_with(
+    stored: Sequence[Run],
+    outboxes: Iterable[Outbox],
+    before: str,
+    limit: int,
+    *,
+    held_at: int | None = None,
+) -> Run:
+    """Merges outboxes into other runs, reading older posts where an outbox ends too soon.
+
+    Outboxes from the cache need `held_at`, the time when the request began.
+    """
+    outboxes = list(outboxes)
+    runs = [_as_of(held_at, box, Run(box.entries, box.floor)) for box in outboxes]
+    found = newest([*stored, *runs], before, limit + 1)
+    reach = max([own_id(found[-1]) if len(found) > limit else "", *(run.floor for run in stored)])
+
+    def deepen(index: int) -> None:
+        box = outboxes[index]
+        older, _ = read_posts(box.author_id, min(before, box.floor), limit, reach)
+        runs[index] = _as_of(held_at, box, Run([*box.entries, *older.entries], older.floor))
+
+    each(deepen, (index for index, run in enumerate(runs) if run.floor > reach))
+    return merge([*stored, *runs], before, limit)
+
+
+def _as_of(moment: int | None, outbox: Outbox, run: Run) -> Run:
+    """Leaves out entries that another container's copy of the outbox may not have yet."""
+    if moment is None:
+        return run
+    arrivals = [Arrival(*arrival) for arrival in outbox.arrivals]
+    recent = [arrival for arrival in arrivals if moment - arrival.at < HOLD_BACK]
+    above = min((arrival.above for arrival in recent), default=NEWEST)
+    late = {entry for arrival in recent for entry in arrival.late}
+    entries = [entry for entry in run.entries if own_id(entry) <= above and entry not in late]
+    return Run(entries, run.floor)

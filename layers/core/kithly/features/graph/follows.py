@@ -1,0 +1,105 @@
+"""Following and unfollowing. These touch one side only, so they are plain writes."""
+
+from kithly.features.accounts import lookup
+from kithly.features.graph import pairs, views
+from kithly.model import FeedState, Pair, Profile
+from kithly.platform import clock, store
+from kithly.platform.http import Request, problems
+from kithly.platform.parallel import together
+from kithly.reading import ViewerLoader
+
+MAX_FOLLOWS = 10_000
+_RETRIED_WITHIN = 15 * clock.MINUTE
+
+
+def follow(request: Request, user_id: str) -> views.Relationship:
+    """Follows a public account, or asks to follow a private one."""
+    me = request.user_id
+    pairs.refuse_oneself(me, user_id)
+    loader = ViewerLoader(request.viewer.without_powers(), fresh=True)
+    loader.load(users=[me], relationships=[user_id])
+    followed, pair = lookup.visible_profile(loader, user_id), loader.pair(user_id)
+    if not pair.following:
+        require_room_to_follow(lookup.visible_profile(loader, me))
+        try:
+            pair = (_ask if followed.private else _start)(me, user_id)
+        except store.ConditionFailed:  # Blocked, or approved, since it was read.
+            pair = store.get(Pair.key(me, user_id)) or Pair()
+            pairs.refuse_blocked(pair)
+    elif may_be_unfinished(pair):
+        pair = _finish(pair, is_public=not followed.private)
+    return views.relationship(pair, loader.pair_from(user_id))
+
+
+def unfollow(follower_id: str, user_id: str) -> None:
+    pairs.refuse_oneself(follower_id, user_id)
+    follow = Pair.following_since, Pair.requested_at, Pair.imported, Pair.by_friendship
+    store.clear(Pair.key(follower_id, user_id), *follow)
+
+
+def may_be_unfinished(follow: Pair) -> bool:
+    """The request that made it may still be running, or be tried again."""
+    return clock.now() - follow.following_since < _RETRIED_WITHIN
+
+
+def has_room_to_follow(profile: Profile) -> bool:
+    return profile.following < MAX_FOLLOWS
+
+
+def require_room_to_follow(profile: Profile) -> None:
+    if not has_room_to_follow(profile):
+        detail = f"nobody can follow more than {MAX_FOLLOWS:,} accounts"
+        raise problems.invalid("user", detail, "too_many_follows")
+
+
+def _not_blocked() -> store.Condition:
+    return store.unset(Pair.blocking) & store.unset(Pair.blocked_by)
+
+
+def _start(follower_id: str, user_id: str) -> Pair:
+    now = clock.now()
+    begin = store.update(
+        Pair.key(follower_id, user_id),
+        Pair.following_since.set(Pair.following_since | now),
+        Pair.requested_at.remove(),
+        when=_not_blocked(),
+    )
+    pair, _ = together(
+        lambda: store.apply(begin),
+        lambda: store.commit(FeedState.note_new_follow(follower_id, user_id, now)),
+    )
+    # One more read is far cheaper than a transaction with the target's profile, which is hot.
+    followed = store.get(Profile.key(user_id))
+    return _turn_into_request(follower_id, user_id, now) if followed and followed.private else pair
+
+
+def _finish(pair: Pair, *, is_public: bool) -> Pair:
+    """An earlier attempt made this follow, and may have failed before noting it, or still run."""
+    if is_public:  # Moving its time keeps that attempt from turning it into a request.
+        as_read = Pair.following_since == pair.following_since
+        try:
+            pair = store.apply(
+                store.update(pair.own_key, Pair.following_since.add(1), when=as_read)
+            )
+        except store.ConditionFailed:
+            pair = store.get(pair.own_key) or Pair()
+    if pair.following:
+        store.commit(FeedState.note_new_follow(pair.actor_id, pair.other_id, pair.following_since))
+    return pair
+
+
+def _turn_into_request(follower_id: str, user_id: str, since: int) -> Pair:
+    def rule(mine: Pair, _: Pair) -> None:
+        if mine.following_since == since and mine.friend:
+            mine.by_friendship = True
+        elif mine.following_since == since:
+            pairs.end_follow(mine)
+            mine.requested_at = since
+
+    return pairs.change(follower_id, user_id, rule)[0]
+
+
+def _ask(follower_id: str, user_id: str) -> Pair:
+    asked = Pair.requested_at.set(Pair.requested_at | clock.now())
+    may_ask = _not_blocked() & Pair.following_since.does_not_exist()
+    return store.apply(store.update(Pair.key(follower_id, user_id), asked, when=may_ask))

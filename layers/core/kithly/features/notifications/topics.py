@@ -1,0 +1,141 @@
+"""Makes notifications agree with their causes, one transaction for each topic.
+
+The topic is the record of who has been announced, so settling is safe to repeat in any order.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from kithly.features.notifications import ordering
+from kithly.features.notifications.causes import Cause, some_reactors
+from kithly.features.notifications.items import Notification, Topic
+from kithly.platform import clock, ids, store
+from kithly.platform.http import Viewer
+from kithly.platform.parallel import each
+from kithly.platform.store import Item, Key, Write
+from kithly.reading import ViewerLoader, visibility
+
+KEPT = 90 * clock.DAY
+QUIET_FOR = clock.DAY
+"""Undoing and redoing an action within this time does not notify again."""
+
+_ACTORS_IN_NOTIFICATION = 5
+_ACTORS_IN_TOPIC = 50
+_UNDONE_IN_TOPIC = 20
+"""With the actors, as many as fit in one write unit."""
+_MAX_ROUNDS = 12
+
+
+class _Task(NamedTuple):
+    causes: list[Cause]
+    """Of one topic: one for each actor, oldest first."""
+    id_for_news: str
+
+
+def settle(causes: Iterable[Cause]) -> None:
+    by_topic: dict[Key[Topic], dict[str, Cause]] = {}
+    for cause in causes:
+        if cause.actor_id != cause.recipient_id:
+            by_topic.setdefault(cause.topic, {}).setdefault(cause.actor_id, cause)
+    unsettled = [list(by_actor.values()) for by_actor in by_topic.values()]
+    for _ in range(_MAX_ROUNDS):
+        if not (unsettled := _one_round(unsettled)):
+            return
+    raise store.Busy
+
+
+def _one_round(groups: list[list[Cause]]) -> list[list[Cause]]:
+    facts = (cause.fact for causes in groups for cause in causes if cause.fact)
+    found: dict[Any, Any] = store.get_many([*facts, *(causes[0].topic for causes in groups)])
+    # Here, so that ids keep the order of their causes whichever thread runs first.
+    tasks = [_Task(causes, ordering.new_id(causes[0].recipient_id)) for causes in groups]
+    return [causes for causes in each(lambda task: _settle_one(task, found), tasks) if causes]
+
+
+def _settle_one(task: _Task, found: Mapping[Any, Any]) -> list[Cause]:
+    """Returns the causes that need another look."""
+    first = task.causes[0]
+    before: Topic = found.get(first.topic) or first.topic.new()
+    live = [cause for cause in task.causes if cause.stands(found)]
+    joined = _heard([cause for cause in live if cause.actor_id not in before.actor_ids])
+    fallen = {cause.actor_id for cause in task.causes} - {cause.actor_id for cause in live}
+    left = [actor_id for actor_id in before.actor_ids if actor_id in fallen]
+    if not joined and not left:
+        return []
+    after = _moved(before, joined, left, task.id_for_news)
+    earlier = _earlier_causes(first, after) if left and after.overflowed else []
+    after.actor_ids = (*after.actor_ids, *(cause.actor_id for cause in earlier))
+    if not store.try_commit(*_writes(before, after, first)):
+        return task.causes
+    # A newer worker may have found nothing to do just before this write, so facts are read again.
+    moved = {*left, *set(joined).intersection(after.actor_ids)}
+    again = (cause for cause in task.causes if cause.fact and cause.actor_id in moved)
+    return [*earlier, *again]
+
+
+def _earlier_causes(cause: Cause, topic: Topic) -> list[Cause]:
+    """Refills a group whose newest actors have left, so that they do not take the rest along."""
+    if cause.post is None or len(topic.actor_ids) >= _ACTORS_IN_NOTIFICATION:
+        return []
+    forgotten = [
+        cause._replace(actor_id=actor_id)
+        for actor_id in some_reactors(cause.post.id, cause.kind)
+        if actor_id not in (cause.recipient_id, *topic.actor_ids)
+    ]
+    facts = store.get_many(one.fact for one in forgotten if one.fact)
+    live = [one for one in forgotten if one.stands(facts)]
+    return live[: _ACTORS_IN_TOPIC - len(topic.actor_ids)]
+
+
+def _heard(causes: Sequence[Cause]) -> list[str]:
+    """The actors whom the recipient would be shown. The rest would only bury what they can see."""
+    if not causes:
+        return []
+    recipient_id, _, _, post = causes[0]
+    actor_ids = [cause.actor_id for cause in causes]
+    loader = ViewerLoader(Viewer(recipient_id))
+    loader.add([post] if post else [])
+    loader.load(users=[recipient_id, *actor_ids], access_to=[post.id] if post else [])
+    if not visibility.can_see_user(loader, recipient_id):
+        return []
+    if post and not visibility.can_see_post(loader, post.id):
+        return []
+    return [actor_id for actor_id in actor_ids if visibility.is_notified_by(loader, actor_id)]
+
+
+def _moved(before: Topic, joined: list[str], left: list[str], id_for_news: str) -> Topic:
+    is_recent = before.version and clock.now() - ids.created_at(before.notification_id) < QUIET_FOR
+    undone = before.undone_ids if is_recent else ()
+    is_news = any(actor_id not in undone for actor_id in joined)
+    notification_id = id_for_news if is_news else before.notification_id
+    actors = [*reversed(joined), *(each for each in before.actor_ids if each not in left)]
+    return before.own_key.new(
+        notification_id=notification_id,
+        actor_ids=tuple(actors[:_ACTORS_IN_TOPIC]),
+        undone_ids=(*left, *(each for each in undone if each not in joined))[:_UNDONE_IN_TOPIC],
+        overflowed=before.overflowed or len(actors) > _ACTORS_IN_TOPIC,
+        version=before.version + 1,
+        expires_at=(ids.created_at(notification_id) + KEPT) // clock.SECOND,
+    )
+
+
+def _writes(before: Topic, after: Topic, cause: Cause) -> list[Write[Item]]:
+    is_news = after.notification_id != before.notification_id
+    as_read = Topic.version == before.version if before.version else store.vacant()
+    writes: list[Write[Item]] = [store.put(after, as_read)]
+    if before.actor_ids and (is_news or not after.actor_ids):
+        writes.append(store.delete(Notification.key(cause.recipient_id, before.notification_id)))
+    if after.actor_ids:
+        notification = Notification.key(cause.recipient_id, after.notification_id).new(
+            kind=cause.kind,
+            actor_ids=after.actor_ids[:_ACTORS_IN_NOTIFICATION],
+            actor_count=len(after.actor_ids),
+            overflowed=after.overflowed,
+            repeated=not is_news,
+            post_id=cause.post and cause.post.id,
+            root_id=cause.post and cause.post.root_id,
+            community_id=cause.post and cause.post.community_id,
+            expires_at=after.expires_at,
+        )
+        writes.append(store.put(notification, store.absent() if is_news else None))
+    return writes

@@ -1,0 +1,119 @@
+"""How notifications are shown: load, filter, render."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import cast
+
+from pydantic import Field
+
+from kithly.features.accounts.views import Card, card
+from kithly.features.notifications import causes
+from kithly.features.notifications.items import Kind, Notification
+from kithly.features.posts import views as posts
+from kithly.platform import clock
+from kithly.platform.http import Listing, View
+from kithly.reading import ViewerLoader, visibility
+
+_CARDS = 3
+_BURIED_GROUPS = 20
+
+
+class NotificationView(View):
+    id: str = Field(description="Changes when someone new joins a group of likes or reposts.")
+    kind: Kind
+    actors: list[Card] = Field(description="Up to 3, newest first.")
+    actor_count: int
+    post: posts.PostView | None = Field(
+        description="What was liked or reposted, or else the new post, quote or comment."
+    )
+    read: bool
+    created_at: datetime
+
+
+class Unread(View):
+    unread: int = Field(description="How many items of the whole list are unread, up to 99.")
+    exact: bool = Field(
+        default=True,
+        exclude_if=bool,
+        description="Sent only when false: `unread` may be low, while a flood is cleared away.",
+    )
+
+
+class NotificationList(Unread, Listing[NotificationView]):
+    pass
+
+
+def load(
+    loader: ViewerLoader, shown: Sequence[Notification], counted: Sequence[Notification] = ()
+) -> None:
+    """Those that are only `counted` need less: a single visible actor, and no post to render."""
+    every = [*shown, *counted]
+    loader.load(
+        users=[
+            *(actor_id for each in shown for actor_id in each.actor_ids),
+            *(each.actor_ids[0] for each in counted),
+        ],
+        communities=[each.community_id for each in every if each.community_id],
+        scattered_posts=[each.post_id for each in shown if each.post_id],
+        access_to=[
+            post_id for each in every for post_id in (each.post_id, each.root_id) if post_id
+        ],
+    )
+    in_doubt = (
+        each for each in counted if not visibility.is_notified_by(loader, each.actor_ids[0])
+    )
+    loader.load(users=[actor_id for each in in_doubt for actor_id in each.actor_ids])
+    partly_hidden = [each for each in shown if not all(_heard(loader, each))]
+    _widen(loader, [*partly_hidden, *(each for each in counted if not any(_heard(loader, each)))])
+
+
+def _widen(loader: ViewerLoader, notifications: Sequence[Notification]) -> None:
+    """Gives groups their earlier actors, in memory, so that the newest cannot hide the rest."""
+    groups = [each for each in notifications if each.actor_count > len(each.actor_ids)]
+    loader.load(also=map(causes.topic_of, groups))
+    for group in groups:
+        if topic := loader.get(causes.topic_of(group)):
+            group.actor_ids = tuple(dict.fromkeys([*group.actor_ids, *topic.actor_ids]))
+    loader.load(users=[actor_id for group in groups for actor_id in group.actor_ids])
+    buried = [each for each in groups if each.overflowed and not any(_heard(loader, each))]
+    for group in buried[:_BURIED_GROUPS]:
+        others = set(causes.some_reactors(group.post_id, group.kind)) - {group.key_owner}
+        group.actor_ids = tuple(dict.fromkeys([*group.actor_ids, *sorted(others)]))
+        loader.load(users=others)
+
+
+def _heard(loader: ViewerLoader, notification: Notification) -> Iterator[bool]:
+    return (visibility.is_notified_by(loader, actor_id) for actor_id in notification.actor_ids)
+
+
+def is_visible(loader: ViewerLoader, notification: Notification) -> bool:
+    if not any(_heard(loader, notification)):
+        return False
+    if notification.post_id is None:
+        return True
+    post = loader.post(notification.post_id)
+    if post is None or not visibility.can_see_post(loader, post.id):
+        return False
+    return notification.kind != "mention" or loader.viewer.id in dict(post.mentions)
+
+
+def render(loader: ViewerLoader, notification: Notification, *, read: bool) -> NotificationView:
+    heard = [each for each in notification.actor_ids if visibility.is_notified_by(loader, each)]
+    post_id = notification.post_id
+    post = posts.render(loader, post_id, as_feed=True) if post_id else None
+    actor_count = notification.actor_count
+    if post and notification.overflowed:
+        likes, reposts = (
+            post.counts.likes - post.viewer.liked,
+            post.counts.reposts - post.viewer.reposted,
+        )
+        actor_count = max(actor_count, likes if notification.kind == "like" else reposts)
+    return NotificationView(
+        id=notification.id,
+        kind=cast(Kind, notification.kind),
+        actors=[card(profile) for profile in map(loader.profile, heard[:_CARDS]) if profile],
+        actor_count=max(actor_count - (len(notification.actor_ids) - len(heard)), len(heard)),
+        post=post,
+        read=read,
+        created_at=clock.to_datetime(notification.created_at),
+    )

@@ -1,0 +1,45 @@
+"""A post as it is asked for, and the place that it goes: a profile, a community or a thread."""
+
+from collections.abc import Callable
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from kithly.features.posts.content import Title
+from kithly.model import Post, Visibility
+from kithly.platform.http import Body, problems
+from kithly.reading import ViewerLoader
+
+
+class NewPost(Body):
+    text: str = Field(
+        "",
+        description="Up to 140 characters by default, 20,000 in a community, 2,000 in a comment."
+        " A link counts as 23.",
+        examples=["Hello, world"],
+    )
+    visibility: Visibility | None = Field(
+        None, description="Public by default, and at most for followers on a private account."
+    )
+    media_ids: list[str] = Field(
+        default_factory=list, max_length=4, description="Ready media of your own.", examples=[[]]
+    )
+    quote_id: str | None = Field(None, description="A post that everyone can see.")
+    community: str | None = Field(None, description="The name of a community to post in.")
+    title: Title | None = None
+    parent_id: str | None = Field(None, description="The post or comment to reply to.")
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> Self:
+        in_community, is_comment = self.community is not None, self.parent_id is not None
+        if in_community and is_comment:
+            raise problems.invalid("community", "must be left out of a comment")
+        if in_community != (self.title is not None):
+            raise problems.invalid("title", "is needed in a community, and only there")
+        if self.visibility and (in_community or is_comment):
+            raise problems.invalid("visibility", "must be left out of comments and community posts")
+        return self
+
+
+Place = Callable[[ViewerLoader, str, NewPost], Post]
+"""Checks that this author may post there, and starts the post: its id, author and position."""

@@ -1,0 +1,69 @@
+"""Editing a post. No earlier version is kept."""
+
+from kithly.features.posts import content, pages, permissions, tagging, views
+from kithly.model import Post, PostBody
+from kithly.platform import clock, store
+from kithly.platform.http import Body, Request, problems, unchanged
+from kithly.platform.store import Item, Write, races
+from kithly.reading import ViewerLoader
+
+_EDITED = (
+    *(Post.text, Post.has_body, Post.title),
+    *(Post.hashtags, Post.mentions, Post.spans, Post.edited_at),
+)
+
+
+class PostEdit(Body):
+    text: str = unchanged()
+    title: content.Title = unchanged()
+
+
+@races.retried
+def edit_post(request: Request, post_id: str, edit: PostEdit) -> views.PostView:
+    loader = ViewerLoader(request.viewer, fresh=True)
+    post = pages.visible_post(loader, post_id, whole_text=True)
+    if post.author_id != request.user_id:
+        raise problems.forbidden("not_the_author", "Only its author can edit a post.")
+    permissions.require_can_participate(loader, post.community_id)
+    store.commit(*_apply(loader, post, edit))
+    return views.render(loader, post_id, whole_text=True)
+
+
+def _apply(loader: ViewerLoader, post: Post, edit: PostEdit) -> list[Write[Item]]:
+    """Changes the post in the loader, and returns the writes that do the same in the store."""
+    old_body = loader.get(PostBody.key(post.id)) if post.has_body else None
+    before = post.title, old_body.text if old_body else post.text
+    title, whole = _edited(post, edit, before[1])
+    if (title, whole) == before:
+        return []
+    as_read = store.present() & store.unset(Post.deleted)
+    as_read &= store.equal(Post.edited_at, post.edited_at)
+    post.title = title
+    content.require_something_to_show(post, whole)
+    post.hashtags = tagging.hashtags(title, whole)
+    post.mentions = tagging.mentions(loader, title, whole, post.mentions)
+    # It always moves, since it is also the version that edits are conditional on.
+    post.edited_at = max(clock.now(), (post.edited_at or 0) + 1)
+    loader.add(bodies := content.set_text(post, whole))
+    actions = [
+        attribute.set(value)
+        if (value := getattr(post, attribute.attr_name))
+        else attribute.remove()
+        for attribute in _EDITED
+    ]
+    old_wire = old_body.to_wire() if old_body else None
+    writes: list[Write[Item]] = [store.update(post.own_key, *actions, when=as_read)]
+    # A new title can change which of the text's hashtags and mentions are among the first 30.
+    writes += (store.put(body) for body in bodies if body.to_wire() != old_wire)
+    writes += [store.delete(old_body.own_key)] if old_body and not bodies else []
+    return writes
+
+
+def _edited(post: Post, edit: PostEdit, whole: str) -> tuple[str | None, str]:
+    if "title" in edit.model_fields_set and not post.title:
+        raise problems.invalid("title", "Only posts in communities have a title.")
+    if "text" in edit.model_fields_set:
+        whole = content.checked(
+            edit.text, is_comment=bool(post.parent_id), in_community=bool(post.community_id)
+        )
+    return edit.title or post.title, whole

@@ -1,0 +1,65 @@
+"""Erasure, export and events of posts."""
+
+from collections.abc import Iterator, Sequence
+
+from kithly.features.media.items import id_of
+from kithly.features.posts import views as shown
+from kithly.lifecycle.erase.stages import erasing
+from kithly.lifecycle.events import EventRecord, Events, event_for, verb_for
+from kithly.lifecycle.export.records import Record, fields_of, iso_time, section
+from kithly.lifecycle.registry import Lifecycle
+from kithly.model import Contribution, Post, PostBody
+from kithly.platform import store
+from kithly.platform.runtime.router import Change
+from kithly.reading import ViewerLoader
+
+
+def of_post(change: Change[Post]) -> Iterator[EventRecord]:
+    post = change.last
+    if post.repost_of:
+        return  # Its reaction is the event.
+    verbs = [verb_for(change, lambda each: bool(each.author_id) and not each.deleted)]
+    if not (change.created or change.removed or post.deleted):
+        verbs.append("edited" if change.touches("edited_at") else None)
+        verbs.append(verb_for(change, lambda each: each.removed, "removed", "reinstated"))
+    for verb in filter(None, verbs):
+        yield event_for(
+            change,
+            "comment" if post.parent_id else "post",
+            verb,
+            user_id=post.author_id,
+            post_id=post.id,
+            parent_id=post.parent_id,
+            root_id=post.root_id,
+            quote_id=post.quote_id,
+            community_id=post.community_id,
+        )
+
+
+def posts(loader: ViewerLoader, page: Sequence[Post]) -> Iterator[Record]:
+    own = [post for post in page if not post.deleted and not post.repost_of]
+    loader.load(communities=[post.community_id for post in own if post.community_id])
+    bodies = store.get_many(PostBody.key(post.id) for post in own if post.has_body)
+    for post in own:
+        community = loader.community(post.community_id) if post.community_id else None
+        yield {
+            **fields_of(post, "id title parent_id root_id quote_id visibility removed"),
+            "text": bodies.get(PostBody.key(post.id), post).text,
+            "community": community and community.name,
+            "media_ids": [id_of(post.author_id, each.file) for each in post.media],
+            "counts": shown.PostCounts.model_validate(post, from_attributes=True).model_dump(),
+            "created_at": iso_time(post.created_at),
+            "edited_at": iso_time(post.edited_at),
+        }
+
+
+def contributions(loader: ViewerLoader, page: Sequence[Contribution]) -> Iterator[Record]:
+    found = store.get_many(keys := [Post.key(each.post_id) for each in page])
+    return posts(loader, [found[key] for key in keys if key in found])
+
+
+LIFECYCLE = Lifecycle(
+    account_stages=[erasing(Post), erasing(Contribution)],
+    sections=[section("posts", Post, posts), section("posts", Contribution, contributions, 100)],
+    events=[Events(Post, of_post)],
+)

@@ -1,0 +1,25 @@
+"""What it takes to write, beyond being able to see. The loader must already hold the items."""
+
+from kithly.model import MEMBERS
+from kithly.platform.http import problems
+from kithly.reading import ViewerLoader, visibility
+
+
+def require_can_participate(
+    loader: ViewerLoader, community_id: str | None, *, as_member: bool = False
+) -> None:
+    """Voting, commenting and editing in a community need access. Posting needs membership."""
+    if community_id is None:
+        return
+    role = loader.role(community_id)
+    if role == "banned":
+        raise problems.forbidden("banned", "You are banned from this community.")
+    if not (role in MEMBERS if as_member else visibility.can_read_community(loader, community_id)):
+        raise problems.forbidden("not_a_member", "Only members of this community may do this.")
+
+
+def require_public(loader: ViewerLoader, post_id: str) -> None:
+    if not visibility.is_public(loader, post_id):
+        raise problems.forbidden(
+            "not_public", "Only what everyone can see can be reposted or quoted."
+        )

@@ -1,0 +1,166 @@
+"""How posts are shown. Rendering is pure: the loader holds all that it needs."""
+
+from datetime import datetime
+from typing import cast
+
+from pydantic import Field
+
+from kithly.features.accounts.views import Card, card
+from kithly.features.media.views import MediaView, attached
+from kithly.features.posts import spans
+from kithly.model import Post, PostBody, Reaction, Visibility
+from kithly.platform import clock
+from kithly.platform.http import Listing, View
+from kithly.platform.text import without_direction_controls
+from kithly.reading import ViewerLoader, visibility
+
+
+class PostCounts(View):
+    likes: int = 0
+    downvotes: int = 0
+    reposts: int = 0
+    comments: int = Field(
+        default=0, description="The whole thread on a root; direct replies on a comment."
+    )
+
+
+class Reactions(View):
+    liked: bool = False
+    downvoted: bool = False
+    reposted: bool = False
+    bookmarked: bool = False
+
+
+class Reacted(View):
+    viewer: Reactions
+
+
+class Mention(View):
+    id: str
+    username: str
+
+
+class Entity(View):
+    kind: spans.Kind
+    start: int = Field(description="In code points of `text`.")
+    end: int = Field(description="Just past its last code point.")
+    url: str | None = Field(default=None, description="A link's: always http or https.")
+    tag: str | None = Field(default=None, description="A hashtag's, without the sign.")
+    user_id: str | None = Field(default=None, description="A mention's.")
+
+
+class PostView(View):
+    id: str
+    author: Card | None = None
+    text: str | None = None
+    truncated: bool = False
+    title: str | None = None
+    community: str | None = None
+    parent_id: str | None = None
+    root_id: str | None = None
+    quote: "PostView | None" = Field(
+        default=None, description="Null where hidden, and inside a quote."
+    )
+    visibility: Visibility = "public"
+    hashtags: list[str] = Field(default_factory=list)
+    mentions: list[Mention] = Field(default_factory=list)
+    entities: list[Entity] = Field(default_factory=list, description="Those in `text`, in order.")
+    media: list[MediaView] = Field(default_factory=list)
+    counts: PostCounts = Field(default_factory=PostCounts)
+    viewer: Reactions = Field(default_factory=Reactions)
+    reposted_by: Card | None = None
+    reposted_at: datetime | None = None
+    created_at: datetime
+    edited_at: datetime | None = None
+    deleted: bool = False
+    removed: bool = False
+    locked: bool = False
+    pinned: bool = False
+
+
+class PostList(Listing[PostView]):
+    pass
+
+
+def render(
+    loader: ViewerLoader, post_id: str, *, whole_text: bool = False, as_feed: bool = False
+) -> PostView:
+    """A post that the viewer is known to be allowed to see."""
+    post = loader.post(post_id)
+    assert post
+    shown = _without_quote(loader, post)
+    if whole_text and post.has_body and (body := loader.get(PostBody.key(post_id))):
+        shown.text, shown.truncated = body.text, False
+        shown.entities = _entities(post, body)
+    quoted = loader.post(post.quote_id) if post.quote_id else None
+    if quoted and visibility.shows_quote(loader, quoted, as_feed=as_feed):
+        shown.quote = _without_quote(loader, quoted)
+    return shown
+
+
+def placeholder(post: Post) -> PostView:
+    """Stands in for a post that is deleted or hidden."""
+    return PostView(
+        id=post.id,
+        parent_id=post.parent_id,
+        root_id=post.root_id,
+        created_at=clock.to_datetime(post.created_at),
+        deleted=True,
+    )
+
+
+def reactions(reaction: Reaction) -> Reactions:
+    return Reactions(
+        liked=reaction.liked,
+        downvoted=reaction.downvoted,
+        reposted=reaction.reposted,
+        bookmarked=reaction.bookmarked,
+    )
+
+
+def reacted(reaction: Reaction) -> Reacted:
+    return Reacted(viewer=reactions(reaction))
+
+
+def _without_quote(loader: ViewerLoader, post: Post) -> PostView:
+    author = loader.profile(post.author_id)
+    community = loader.community(post.community_id) if post.community_id else None
+    return PostView(
+        id=post.id,
+        author=card(author) if author else None,
+        text=post.text,
+        truncated=post.has_body,
+        title=post.title and without_direction_controls(post.title),
+        community=community.name if community else None,
+        parent_id=post.parent_id,
+        root_id=post.root_id,
+        visibility=cast(Visibility, post.visibility),
+        hashtags=post.hashtags,
+        mentions=[Mention(id=user_id, username=username) for user_id, username in post.mentions],
+        entities=_entities(post, post),
+        media=[attached(post.author_id, each) for each in post.media],
+        counts=PostCounts.model_validate(post, from_attributes=True),
+        viewer=reactions(loader.reaction(post.id)),
+        created_at=clock.to_datetime(post.created_at),
+        edited_at=clock.to_datetime(post.edited_at) if post.edited_at else None,
+        removed=post.removed,
+        locked=post.locked,
+        pinned=post.pinned,
+    )
+
+
+def _entities(post: Post, holder: Post | PostBody) -> list[Entity]:
+    return [_entity(post, span, holder.text) for span in spans.of(post, holder)]
+
+
+def _entity(post: Post, span: spans.Span, text: str) -> Entity:
+    kind, start, end = span
+    written = text[start:end]
+    if kind == "link":
+        has_scheme = written[:8].lower().startswith(("http://", "https://"))
+        url = written if has_scheme else f"https://{written}"
+        return Entity(kind=kind, start=start, end=end, url=url)
+    if kind == "hashtag":
+        return Entity(kind=kind, start=start, end=end, tag=written[1:])
+    named = (user_id for user_id, name in post.mentions if name.lower() == written[1:].lower())
+    return Entity(kind=kind, start=start, end=end, user_id=next(named, None))

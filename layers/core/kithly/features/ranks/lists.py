@@ -1,0 +1,54 @@
+"""Pages of the whole site's posts, of one community's, and of all the caller's communities'."""
+
+from kithly.features.communities import lookup
+from kithly.features.posts import contributions, walking
+from kithly.features.posts.views import PostList
+from kithly.features.ranks import orders
+from kithly.features.ranks.items import SITE, Latest, of_community
+from kithly.model import MEMBERS, Membership, Submission
+from kithly.platform import store
+from kithly.platform.http import Page, Request, Viewer
+from kithly.platform.http.walks import Position, Walk
+from kithly.platform.parallel import together
+from kithly.platform.store.rankings import Order
+from kithly.reading import ViewerLoader
+
+
+def site_posts(viewer: Viewer, order: Order, page: Page) -> PostList:
+    return walking.public_page(viewer, Latest, Latest.LIST, page, order=order, rankings=[SITE])
+
+
+def community_posts(viewer: Viewer, community_id: str, order: Order, page: Page) -> PostList:
+    loader = ViewerLoader(viewer)
+    community, walk, _ = together(
+        # Fresh, so that a moderator's pin shows at once.
+        lambda: lookup.readable(ViewerLoader(viewer, fresh=True), community_id),
+        lambda: _open(viewer, [community_id], order, page),
+        loader.load_pairs_if_few,
+    )
+    loader.add([community])
+    walk.pin(community.pinned_ids if order is orders.HOT else ())
+    return walking.page_of(loader, walk, page, as_feed=False)
+
+
+def communities_feed(request: Request, order: Order, page: Page) -> PostList:
+    loader = ViewerLoader(request.viewer.without_powers())
+    memberships = list(store.query_all(Membership, request.user_id))
+    loader.add(memberships)
+    joined = [each.community_id for each in memberships if each.role in MEMBERS]
+    walk, _ = together(lambda: _open(request.viewer, joined, order, page), loader.load_pairs_if_few)
+    return walking.page_of(loader, walk, page, as_feed=True)
+
+
+def _open(viewer: Viewer, community_ids: list[str], order: Order, page: Page) -> Walk:
+    walk = Walk(
+        order,
+        Position.from_json(page.position),
+        rankings=[of_community(each) for each in community_ids],
+        newest=[(Submission, each) for each in community_ids],
+    )
+    _, own = together(
+        lambda: walk.open(page.limit), lambda: contributions.just_made(viewer, "community")
+    )
+    walk.include(post_id for each in community_ids for post_id in own.get(each, ()))
+    return walk

@@ -1,0 +1,1 @@
+"""Likes, downvotes, reposts and bookmarks."""

@@ -1,0 +1,65 @@
+"""Taking reactions back, which needs no access to the post."""
+
+from collections.abc import Callable, Collection
+from functools import reduce
+from operator import and_
+
+from kithly.features.reactions.items import Bookmark
+from kithly.model import Post, Reaction
+from kithly.model.tombstones import deletion
+from kithly.platform import store
+from kithly.platform.store import Item, Key, Write, races
+
+_PARTS = ("vote", "repost_id", "bookmarked_at")
+
+
+def unvote(key: Key[Reaction], direction: int) -> None:
+    """Withdrawing a like leaves a downvote alone, and the reverse."""
+    _undo(key, ["vote"], applies=lambda reaction: reaction.vote == direction)
+
+
+def unrepost(key: Key[Reaction]) -> None:
+    _undo(key, ["repost_id"])
+
+
+def unbookmark(key: Key[Reaction]) -> None:
+    _undo(key, ["bookmarked_at"])
+
+
+def undo_all(key: Key[Reaction]) -> None:
+    _undo(key, _PARTS)
+
+
+@races.retried
+def _undo(
+    key: Key[Reaction],
+    parts: Collection[str],
+    applies: Callable[[Reaction], bool] = lambda _: True,
+) -> None:
+    reaction = store.get(key)
+    if reaction and applies(reaction) and _held(reaction).intersection(parts):
+        store.commit(_removal(reaction, parts), *_companion_removals(reaction, parts))
+
+
+def _held(reaction: Reaction) -> set[str]:
+    return {part for part in _PARTS if getattr(reaction, part) is not None}
+
+
+def _removal(reaction: Reaction, parts: Collection[str]) -> Write[Item]:
+    same = (store.equal(getattr(Reaction, part), getattr(reaction, part)) for part in _PARTS)
+    as_read = reduce(and_, same)
+    if _held(reaction).issubset(parts):
+        return store.delete(reaction.own_key, as_read)
+    removals = (getattr(Reaction, part).remove() for part in parts)
+    return store.update(reaction.own_key, *removals, when=as_read)
+
+
+def _companion_removals(reaction: Reaction, parts: Collection[str]) -> list[Write[Item]]:
+    writes: list[Write[Item]] = []
+    if "bookmarked_at" in parts and reaction.bookmarked_at:
+        listed = Bookmark.key(reaction.user_id, reaction.bookmarked_at, reaction.post_id)
+        writes.append(store.delete(listed))
+    if "repost_id" in parts and reaction.repost_id:
+        repost = store.get(Post.key(reaction.repost_id))
+        writes += deletion(repost) if repost else []
+    return writes

@@ -1,0 +1,64 @@
+"""Copies of what was reported: taking them, and ending them."""
+
+from collections.abc import Sequence
+
+from kithly.features.media.items import Media, id_of
+from kithly.features.reports.items import HeldFile, Report, ReportStatus, Snapshot
+from kithly.features.reports.messages import SnapshotChanged
+from kithly.model import Post, PostBody, Profile
+from kithly.platform import clock, store
+from kithly.platform.store import Item, Write, edges
+from kithly.reading import ViewerLoader
+
+KEPT_AFTER_VERDICT = 90 * clock.DAY
+
+
+def of_post(loader: ViewerLoader, post: Post, report_id: str) -> Snapshot:
+    """The loader holds the post's whole text."""
+    body = loader.get(PostBody.key(post.id)) if post.has_body else None
+    key = Snapshot.key(post.author_id, report_id)
+    return key.new(title=post.title, text=(body or post).text, media=post.media)
+
+
+def of_profile(profile: Profile, report_id: str) -> Snapshot:
+    avatar = store.get(Media.key(id_of(profile.id, profile.avatar))) if profile.avatar else None
+    return Snapshot.key(profile.id, report_id).new(
+        title=profile.display_name or profile.username,
+        text=profile.bio or "",
+        media=(avatar.attachment,) if avatar else (),
+    )
+
+
+def load(loader: ViewerLoader, reports: Sequence[Report]) -> None:
+    """The loader holds the reported posts. An open report of an unchanged one costs no read."""
+    for report in reports:
+        post = loader.post(report.post_id) if report.post_id else None
+        if post and not post.has_body and report.status == "open":
+            current = of_post(loader, post, report.id)
+            loader.add([current] if current.digest == report.snapshot_digest else [])
+    loader.load(also=[Snapshot.key(report.user_id, report.id) for report in reports])
+
+
+def creation(snapshot: Snapshot) -> list[Write[Item]]:
+    """The files are held at once, since their author may delete them before any worker runs."""
+    return [store.put(snapshot), *(store.put(key.new()) for key in HeldFile.keys_for(snapshot))]
+
+
+def after_verdict(snapshot: Snapshot, status: ReportStatus) -> Write[Item]:
+    expiry = snapshot.expires_at or clock.ttl_after(KEPT_AFTER_VERDICT)
+    action = Snapshot.expires_at.remove() if status == "open" else Snapshot.expires_at.set(expiry)
+    return store.update(snapshot.own_key, action, when=store.present())
+
+
+def reconcile(change: SnapshotChanged) -> None:
+    """The author is read after the snapshot is written: either this or their erasure removes it."""
+    author_id, report_id = change.author_id, change.report_id
+    author = store.get(Profile.key(author_id))
+    if author is None or author.deleted or store.get(Report.key(report_id)) is None:
+        store.commit(store.delete(Snapshot.key(author_id, report_id)))
+    edges.reconcile(HeldFile.key(author_id, file, report_id) for file in change.files)
+
+
+def holds(media_id: str) -> bool:
+    key = Media.key(media_id)
+    return any(store.query_all(HeldFile, key.owner, prefix=key.name))

@@ -1,0 +1,74 @@
+"""How reports are shown."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import cast
+
+from pydantic import Field
+
+from kithly.features.accounts.views import Card
+from kithly.features.communities.views import card_in
+from kithly.features.media.views import MediaView, attached
+from kithly.features.posts.views import PostView, render
+from kithly.features.reports import snapshots
+from kithly.features.reports.items import Report, ReportStatus, Snapshot
+from kithly.platform import clock, ids
+from kithly.platform.http import Listing, View
+from kithly.reading import ViewerLoader, visibility
+
+
+class SnapshotView(View):
+    title: str | None = Field(description="A post's title, or a user's name.")
+    text: str = Field(description="A post's whole text, or a user's bio.")
+    media: list[MediaView] = Field(description="A post's media, or a user's avatar.")
+
+
+class ReportView(View):
+    id: str
+    reporter: Card | None
+    post: PostView | None = Field(description="Null where a user is reported, or it is hidden.")
+    user: Card | None = Field(description="Who is reported, or the post's author.")
+    snapshot: SnapshotView | None = Field(
+        description="What was reported, as it then was, for moderators alone. Null once its author"
+        " is deleted, and 90 days after the verdict."
+    )
+    reason: str
+    status: ReportStatus
+    created_at: datetime
+
+
+class ReportList(Listing[ReportView]):
+    pass
+
+
+def show(loader: ViewerLoader, reports: Sequence[Report]) -> list[ReportView]:
+    loader.load(
+        users=[user_id for each in reports for user_id in (each.reporter_id, each.user_id)],
+        communities=[each.community_id for each in reports if each.community_id],
+        posts=[each.post_id for each in reports if each.post_id],
+    )
+    snapshots.load(loader, reports)
+    return [_render(loader, report) for report in reports]
+
+
+def _render(loader: ViewerLoader, report: Report) -> ReportView:
+    post_id = report.post_id
+    post = render(loader, post_id) if post_id and visibility.can_see_post(loader, post_id) else None
+    return ReportView(
+        id=report.id,
+        reporter=card_in(loader, report.reporter_id, report.community_id),
+        post=post,
+        user=card_in(loader, report.user_id, report.community_id),
+        snapshot=_snapshot(loader, report),
+        reason=report.reason,
+        status=cast(ReportStatus, report.status),
+        created_at=clock.to_datetime(ids.created_at(report.id)),
+    )
+
+
+def _snapshot(loader: ViewerLoader, report: Report) -> SnapshotView | None:
+    kept = loader.get(Snapshot.key(report.user_id, report.id))
+    if kept is None or not visibility.can_see_snapshot(loader, report.user_id, report.community_id):
+        return None
+    media = [attached(report.user_id, each) for each in kept.media]
+    return SnapshotView(title=kept.title, text=kept.text, media=media)

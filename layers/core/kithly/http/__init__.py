@@ -1,1 +1,0 @@
-"""What every endpoint shares: its declaration, the gate, errors and paging."""

@@ -1,0 +1,1 @@
+"""Engines for erasure, export, events and repair. Features declare their own parts."""

@@ -1,0 +1,20 @@
+"""`edges.reconcile`, for the edges by which an erasure finds facts.
+
+An edge can be written after the erasure has passed. So its owner is read after the write: either
+the erasure sees the edge, or this sees the deletion.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from kithly.lifecycle.erase.stages import delete_facts
+from kithly.model import Community, Profile
+from kithly.platform import ids, store
+from kithly.platform.store import Key, edges
+
+
+def reconcile(keys: Iterable[edges.EdgeKey], owner: type[Profile | Community] = Profile) -> None:
+    edges.reconcile(keys := list(keys))
+    owners: list[Key[Any]] = [owner.key(key.owner) for key in keys if ids.is_id(key.owner)]
+    deleted = {key.owner for key, each in store.get_many(owners).items() if each.deleted}
+    delete_facts(store.get_many(key for key in keys if key.owner in deleted))

@@ -1,0 +1,1 @@
+"""Building the ZIP files of a user's data."""

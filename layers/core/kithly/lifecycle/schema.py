@@ -1,0 +1,36 @@
+"""Every kind of item, whether or not anything else in the process has imported it."""
+
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+import kithly.model
+from kithly.platform.store import Item
+from kithly.platform.store.model import MODELS
+
+MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+"""What reading an item of the wrong shape can raise. No failure of the store is among them."""
+
+
+_SHARED = (
+    "kithly.lifecycle.erase.items",
+    "kithly.lifecycle.export.items",
+    "kithly.lifecycle.upkeep.items",
+    "kithly.platform.http.items",
+    "kithly.platform.store.boards",
+)
+
+
+@cache
+def models() -> list[type[Item]]:
+    feature_modules("items")
+    for module in _SHARED:
+        import_module(module)
+    return list(MODELS.values())
+
+
+def feature_modules(name: str) -> list[ModuleType]:
+    """Imports the module of this name from each feature that has one."""
+    paths = sorted(Path(kithly.__file__).parent.glob(f"features/*/{name}.py"))
+    return [import_module(f"kithly.features.{path.parent.name}.{name}") for path in paths]

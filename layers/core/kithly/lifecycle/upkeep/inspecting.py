@@ -1,0 +1,90 @@
+"""Puts one page of a Scan through every check, whatever state its items are in."""
+
+import struct
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from kithly.lifecycle import registry, schema
+from kithly.lifecycle.checks import Check
+from kithly.lifecycle.schema import MALFORMED
+from kithly.lifecycle.upkeep import counts, edge_check
+from kithly.platform import store
+from kithly.platform.store import Item, Key
+from kithly.platform.store.edges import Counted
+from kithly.platform.store.model import Wire, model_of
+from kithly.platform.store.scans import address_of
+
+_FEATURES = registry.declared()
+CHECKS: list[Check[Any]] = [edge_check.CHECK, *_FEATURES.checks]
+REPAIRED: list[type[Item]] = [
+    *(model for check in CHECKS for model in check.covers),
+    *(model for model in schema.models() if issubclass(model, Counted)),
+    *(recount.model for recount in _FEATURES.recounts),
+    *(model for replay in _FEATURES.replays for model in replay.writes),
+]
+"""All that a rebuild writes."""
+
+
+class Finding(NamedTuple):
+    kind: str
+    """The name of the item's class."""
+    pk: str
+    sk: str
+    what: str
+    version: str | None = None
+    """Of an item whose counts are wrong."""
+    confirmed: bool = False
+    """The round before found it too, so it is not just a worker's lag."""
+
+    @classmethod
+    def about(cls, key: Key[Item], what: str, version: str | None = None) -> "Finding":
+        return cls(key.model.__name__, key.pk, key.sk, what, version)
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        return self.pk, self.sk, self.what if self.version is None else self.version
+
+    def __str__(self) -> str:
+        # Quoted, since a name's entry holds a user's text.
+        return f"{self.kind} {self.pk!r} {self.sk!r} {self.what}"
+
+
+def inspect(wires: Sequence[Wire], *, repairs: bool) -> tuple[list[Finding], counts.Tallies]:
+    page, findings = list[Item](), list[Finding]()
+    for wire in wires:
+        if (model := model_of(wire)) is None:
+            findings.append(Finding("Item", *address_of(wire), "is of no known kind"))
+            continue
+        try:
+            item = model.from_wire(wire)
+            counts.tallies_in([item])
+        except MALFORMED as error:
+            key = model.from_wire({name: wire[name] for name in ("pk", "sk")}).own_key
+            is_derived = model in REPAIRED and not model.FACT
+            findings.append(_malformed(key, error, deletes=repairs and is_derived))
+        else:
+            page.append(item)
+    for check in CHECKS:
+        findings += _apply(check, page, repairs)
+    return findings, counts.tallies_in(page)
+
+
+def _apply(check: Check[object], page: Sequence[Item], repairs: bool) -> list[Finding]:
+    """Halves a page that cannot be checked, so that one bad item hides no other."""
+    try:
+        differences = list(check.inspect(page))
+        if repairs and differences:
+            check.repair([difference.subject for difference in differences])
+    except (*MALFORMED, struct.error) as error:
+        if half := len(page) // 2:
+            return _apply(check, page[:half], repairs) + _apply(check, page[half:], repairs)
+        deletes = repairs and type(page[0]) in check.covers
+        return [_malformed(page[0].own_key, error, deletes=deletes)]
+    return [Finding.about(each.key, each.what) for each in differences if not each.is_upgrade]
+
+
+def _malformed(key: Key[Item], error: Exception, *, deletes: bool) -> Finding:
+    """A derived item is deleted, and the next round finds it missing."""
+    if deletes:
+        store.commit(store.delete(key))
+    return Finding.about(key, f"cannot be checked: {type(error).__name__}: {error}")

@@ -1,0 +1,45 @@
+"""Items that keep the place of a long command, so that it can be taken up again."""
+
+from typing import Self
+
+from pynamodb.attributes import JSONAttribute, UnicodeAttribute
+
+from kithly.platform.store import Item, Key
+from kithly.platform.store.attributes import HexList, Integer, flag, number
+
+
+class Run(Item):
+    """The `verify` or `rebuild` that is under way."""
+
+    PARTITION, KIND = "UPKEEP", "RUN"
+
+    id = UnicodeAttribute()
+    segments = Integer()
+
+
+class ScanSegment(Item):
+    """One segment's part in one pass of a run."""
+
+    PARTITION, KIND = "UPKEEP", "SHARE"
+
+    past = JSONAttribute(null=True)
+    """The key that its Scan has reached."""
+    scanned = number()
+    done = flag()
+    attempts = HexList(default=())
+    """Ids of the invocations that made progress, which name their files. Others were duplicates."""
+
+
+class Restoration(Item):
+    """Marks a table whose restore has not ended, so that nothing takes it for whole."""
+
+    PARTITION, KIND = "UPKEEP", "RESTORATION"
+
+    backup_id = UnicodeAttribute()
+    loaded = flag()
+    """Every fact and file is in place, and only the rebuild is left."""
+    facts = number()
+
+    @classmethod
+    def key(cls) -> Key[Self]:
+        return cls.at("restore")

@@ -1,0 +1,141 @@
+"""The items that list posts, and which lists should hold a post given its author and community.
+
+Leaving hidden posts out keeps them from crowding out the rest. What a reader is shown is still
+decided by `visibility`, when the list is read.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+from pynamodb.attributes import UnicodeAttribute
+
+from kithly.model.communities import Community
+from kithly.model.posts import Post
+from kithly.model.profiles import Profile
+from kithly.platform import ids
+from kithly.platform.store import Item, Key
+from kithly.platform.store.attributes import flag
+from kithly.platform.store.edges import ReverseEdge, Tally, tally
+
+
+class ListedPost(ReverseEdge):
+    """A post's place in a list, named by its id, so that the list is in order of time."""
+
+    SOURCE = Post
+
+    withheld = flag()
+    """See `is_withheld`."""
+
+    @property
+    def post_id(self) -> str:
+        return self.key_name
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Post]:
+        return Post.key(key.name)
+
+    def context_keys(self, fact: Post) -> list[Key[Item]]:
+        return [Profile.key(fact.author_id)]
+
+    def in_context(self, fact: Post, context: Mapping[Key[Any], Any]) -> Self | None:
+        self.withheld = is_withheld(fact, context)
+        return self
+
+
+def context_keys(post: Post) -> list[Key[Item]]:
+    author = Profile.key(post.author_id)
+    return [author, Community.key(post.community_id)] if post.community_id else [author]
+
+
+def may_be_public(post: Post) -> bool:
+    """As far as the post itself decides."""
+    is_root = bool(post.author_id) and not post.parent_id and not post.repost_of
+    return is_root and post.visibility == "public" and not post.deleted and not post.removed
+
+
+def is_public(post: Post, context: Mapping[Key[Any], Any]) -> bool:
+    author = context.get(Profile.key(post.author_id))
+    if not may_be_public(post) or author is None or not author.active:
+        return False
+    if not post.community_id:
+        return not author.private
+    community = context.get(Community.key(post.community_id))
+    return community is not None and not community.private and not community.deleted
+
+
+class PublicListing(ListedPost):
+    """A post's place in a list that holds only what everyone can see."""
+
+    def context_keys(self, fact: Post) -> list[Key[Item]]:
+        return context_keys(fact)
+
+    def in_context(self, fact: Post, context: Mapping[Key[Any], Any]) -> Self | None:
+        return self if is_public(fact, context) else None
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Post) -> Self | None:
+        return key.new() if key in cls.keys_for(fact) else None
+
+
+class Submission(ListedPost):
+    """Lists a post in its community until it is deleted. A removed one is not counted."""
+
+    PARTITION, KIND = "SUBMISSIONS", "SUBMISSION"
+
+    removed = flag()
+
+    @classmethod
+    def keys_for(cls, fact: Post) -> list[Key[Self]]:
+        is_root = fact.community_id and not fact.root_id
+        return [cls.key(fact.community_id, fact.id)] if is_root else []
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Post) -> Self | None:
+        return None if fact.deleted else key.new(removed=fact.removed)
+
+    def tallies(self) -> list[Tally]:
+        return [] if self.removed else [tally(Community.key(self.key_owner), Community.posts)]
+
+
+def is_withheld(post: Post, context: Mapping[Key[Any], Any]) -> bool:
+    """Its author is suspended, and it holds no replies for which it must stay as a placeholder."""
+    author = context.get(Profile.key(post.author_id))
+    return author is not None and author.suspended and not (post.parent_id and post.branches)
+
+
+Kind = Literal["community", "comments"]
+
+
+class Contribution(ReverseEdge):
+    """Lists a comment or a community post under its author, whose partition does not hold it."""
+
+    PARTITION, KIND = "CONTRIBUTIONS", "CONTRIBUTION"
+    SOURCE = Post
+
+    place_id = UnicodeAttribute()
+    """The post that it replies to, or else its community."""
+
+    @staticmethod
+    def prefix(kind: Kind) -> str:
+        return f"{kind}#"
+
+    @classmethod
+    def of(cls, post: Post) -> Self:
+        name = cls.prefix("comments" if post.parent_id else "community") + post.id
+        return cls.at(post.author_id, name).new(place_id=post.parent_id or post.community_id)
+
+    @property
+    def post_id(self) -> str:
+        return self.key_name[-ids.POST_ID_LENGTH :]
+
+    @classmethod
+    def keys_for(cls, fact: Post) -> list[Key[Self]]:
+        return [] if ids.profile_of(fact.id) else [cls.of(fact).own_key]
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Post]:
+        return Post.key(key.name[-ids.POST_ID_LENGTH :])
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Post) -> Self | None:
+        return None if fact.deleted or fact.author_id != key.owner else cls.of(fact)

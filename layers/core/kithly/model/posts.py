@@ -1,0 +1,121 @@
+"""Posts, and what each user has done to them."""
+
+from typing import Literal, Self
+
+from pynamodb.attributes import JSONAttribute, UnicodeAttribute
+
+from kithly.model.attachments import Attachments
+from kithly.platform import ids
+from kithly.platform.store import Item, Key
+from kithly.platform.store.attributes import HexList, Integer, content, count, flag, kept
+from kithly.platform.store.edges import Counted
+
+Visibility = Literal["public", "followers", "friends"]
+LIKE, DOWNVOTE = 1, -1
+
+
+class Post(Counted):
+    """A post, a comment or a repost. A profile's partition is also its author's index of posts."""
+
+    PARTITION, KIND, FACT = "POSTS", "POST", True
+
+    author_id = kept(UnicodeAttribute())
+    visibility = kept(UnicodeAttribute(default="public"))
+    repost_of = kept(UnicodeAttribute(null=True))
+    community_id = kept(UnicodeAttribute(null=True))
+    parent_id = kept(UnicodeAttribute(null=True))
+    root_id = kept(UnicodeAttribute(null=True))
+    root_author_id = content(UnicodeAttribute(null=True))
+    """Copied here so that the root's author loads in the same round trip as the root."""
+    between_ids = kept(HexList(default=()))
+    """The comments between its root and its parent."""
+
+    text = content(UnicodeAttribute(default=""))
+    has_body = content(flag())
+    """`text` is only the start, and a PostBody holds it all."""
+    title = content(UnicodeAttribute(null=True))
+    quote_id = content(UnicodeAttribute(null=True))
+    hashtags = content(JSONAttribute(default=()))
+    mentions = content(JSONAttribute(default=()))
+    """Pairs of user id and username."""
+    spans = content(UnicodeAttribute(null=True))
+    """Where the entities are in `text`. See `posts.spans`."""
+    media = content(Attachments(default=()))
+
+    edited_at = kept(Integer(null=True))
+    deleted = kept(flag())
+    removed = kept(flag())
+    locked = kept(flag())
+    pinned = kept(flag())
+
+    likes = count()
+    downvotes = count()
+    reposts = count()
+    comments = count()
+    branches = count()
+    """Its direct replies, with the removed ones and the deleted ones that still hold replies."""
+
+    @classmethod
+    def key(cls, post_id: str) -> Key[Self]:
+        return cls.at(post_id[ids.ID_LENGTH :], cls.name_in_home(post_id))
+
+    @staticmethod
+    def name_in_home(post_id: str) -> str:
+        return post_id[: ids.ID_LENGTH]
+
+    @property
+    def id(self) -> str:
+        return self.key_name + self.key_owner
+
+    @property
+    def created_at(self) -> int:
+        return ids.created_at(self.key_name)
+
+    @property
+    def ancestor_ids(self) -> list[str]:
+        """From the root down to the parent."""
+        return list(dict.fromkeys(filter(None, [self.root_id, *self.between_ids, self.parent_id])))
+
+
+class PostBody(Item):
+    """Long text, kept apart so that a change of count does not rewrite it."""
+
+    PARTITION, KIND, FACT = "BODY", "BODY", True
+
+    text = UnicodeAttribute()
+    spans = UnicodeAttribute(null=True)
+
+
+class Reaction(Item):
+    """All that one user has done to one post. Absent where there is nothing."""
+
+    PARTITION, KIND, FACT = "REACTIONS", "REACTION", True
+
+    vote = Integer(null=True)
+    """LIKE or DOWNVOTE."""
+    repost_id = UnicodeAttribute(null=True)
+    bookmarked_at = Integer(null=True)
+
+    @property
+    def user_id(self) -> str:
+        return self.key_owner
+
+    @property
+    def post_id(self) -> str:
+        return self.key_name
+
+    @property
+    def liked(self) -> bool:
+        return self.vote == LIKE
+
+    @property
+    def downvoted(self) -> bool:
+        return self.vote == DOWNVOTE
+
+    @property
+    def reposted(self) -> bool:
+        return self.repost_id is not None
+
+    @property
+    def bookmarked(self) -> bool:
+        return self.bookmarked_at is not None

@@ -1,0 +1,1 @@
+"""AWS, the table, HTTP and the Lambda runtime. Nothing here knows a feature."""

@@ -1,0 +1,58 @@
+"""Who a bearer token says is calling: one of our sessions, an OIDC user or the team's backend."""
+
+import hmac
+from typing import Protocol
+
+from kithly.platform.http import problems, tokens
+from kithly.platform.http.request import Request
+from kithly.platform.logs import logger
+from kithly.platform.runtime.access import Grant
+from kithly.platform.secret_settings import SERVICE_KEY
+from kithly.settings import InvalidSetting, settings
+
+OIDC_LAYER = "oidc"
+
+
+class OidcUsers(Protocol):
+    """The accounts behind an identity provider's tokens."""
+
+    @property
+    def grant(self) -> Grant:
+        """A user is created by whichever endpoint they call first."""
+
+    def find_or_create(self, subject: str, username: str | None, signed_in_at: int) -> str: ...
+
+    def is_deleted(self, user_id: str) -> bool: ...
+
+
+def identify(request: Request, users: OidcUsers) -> None:
+    scheme, _, token = request.headers["authorization"].strip().partition(" ")
+    token = token.strip()
+    if scheme.lower() != "bearer" or not token.isascii():
+        raise problems.unauthorized("token_invalid", "The token must be sent as a bearer token.")
+    algorithm = tokens.algorithm_of(token)
+    if algorithm is None and _is_service_key(token):
+        request.is_service = True
+    elif algorithm not in (None, tokens.ALGORITHM) and settings().oidc_issuer:
+        request.claims = _oidc_claims(token, users)
+    else:
+        request.claims = tokens.verify(tokens.Kind.ACCESS, token)
+
+
+def _is_service_key(token: str) -> bool:
+    try:
+        key = SERVICE_KEY.value()
+    except InvalidSetting as reason:
+        logger.error("the service key is not usable", cause=str(reason))
+        return False
+    return key is not None and hmac.compare_digest(token, key)
+
+
+def _oidc_claims(token: str, users: OidcUsers) -> tokens.Claims:
+    from kithly.platform.http import oidc  # Here, so that only OIDC requests pay for it.
+
+    identity = oidc.verify(token)
+    user_id = users.find_or_create(
+        identity.subject, identity.preferred_username, identity.signed_in_at
+    )
+    return identity.claims_for(user_id)

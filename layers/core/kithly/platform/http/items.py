@@ -1,0 +1,36 @@
+"""Items that the middleware keeps."""
+
+from pynamodb.attributes import UnicodeAttribute
+
+from kithly.platform.store import Item
+from kithly.platform.store.attributes import Integer, flag, number, string_set
+
+
+class Gate(Item):
+    """A caller's auth state, and their request counts: one attribute per limit and minute."""
+
+    PARTITION, KIND, FACT = "GATE", "GATE", True
+
+    epoch = number()
+    """Tokens from an earlier epoch have ended."""
+    epoch_began_at = Integer(default=0)
+    """OIDC tokens issued before this have ended."""
+    ended_sessions = string_set()
+    """`<when its last access token expires>:<session id>`"""
+    barred = flag()
+    admin = flag()
+
+
+class Revocation(Item):
+    """Says on the stream that a session has ended. The gate is too busy an item to be routed."""
+
+    PARTITION, KIND = "GATE", "REVOKED"
+
+
+class IdempotencyClaim(Item):
+    """What an `Idempotency-Key` created. It holds no text, so deleting a post leaves none here."""
+
+    PARTITION, KIND = "RETRIES", "RETRY"
+
+    fingerprint = UnicodeAttribute()
+    created_id = UnicodeAttribute()

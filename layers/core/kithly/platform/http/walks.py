@@ -1,0 +1,313 @@
+"""Walks a list in any order, counting only what the reader is shown.
+
+A walk merges sorted sources: a ranking's indexes, and newest-first lists for the ids that no counts
+have moved, which need no entry. It reads on, within a bound, until it has a full page.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
+from math import ceil
+from typing import Any, NamedTuple
+
+from kithly.platform import ids, store
+from kithly.platform.http import problems
+from kithly.platform.http.served import MAX_SERVED, Served
+from kithly.platform.parallel import together
+from kithly.platform.store import Item, Rows, boards, cache
+from kithly.platform.store.rankings import NEWEST_FIRST, NO_COUNTS, WEEK, Order, Ranking, id_in
+
+Filter = Callable[[list[str]], Iterable[str]]
+"""Loads these ids, and returns those that the reader is shown."""
+
+TOP = "g"
+"""Sorts after every id and every rank."""
+
+MAX_FILTERED = 2000
+"""How many hidden ids one request may load in search of a page. Past it, the page is short."""
+_MAX_FILTERED_AGAIN = 100
+_MAX_READS = 6
+_MAX_ROWS = 5000
+_SPARE_ROWS = 10
+_GROWTH = 4
+
+
+class Position(NamedTuple):
+    below: str = TOP
+    """The rank that the walk has reached."""
+    before: str = TOP
+    """The id that the newest-first lists have reached."""
+    passed: int = 0
+    """How many entries of the indexes lie above."""
+    shown: int = 0
+    served: Served = Served()
+
+    @classmethod
+    def from_json(cls, given: Any) -> "Position":
+        match given:
+            case None:
+                return cls()
+            case [str(below), str(before), int(passed), int(shown), str(served)]:
+                return cls(below, before, passed, shown, Served.from_text(served))
+        raise problems.invalid("cursor", "is not a cursor of this list", "bad_cursor")
+
+    def to_json(self) -> list[Any]:
+        return [*self[:-1], self.served.to_text()]
+
+    @property
+    def remembers_all(self) -> bool:
+        """The indexes are then read from the top, so that an id which has risen is still met."""
+        return max(self.passed, len(self.served)) < MAX_SERVED
+
+
+class Page(NamedTuple):
+    ids: list[str]
+    position: Position | None
+    """None at the end of the list."""
+
+
+class _Origin(Enum):
+    INDEX = auto()
+    NEWEST = auto()
+    BOARD = auto()
+    PINNED = auto()
+
+
+class _Entry(NamedTuple):
+    rank: str
+    id: str
+    origin: _Origin
+    withheld: bool = False
+
+
+@dataclass
+class _Source:
+    model: type[Item]
+    owner: str
+    origin: _Origin
+    past: str | None
+    """Where its next read goes on. None once it has all been read."""
+    rows: int
+
+
+class Walk:
+    """Construct it, `open` it beside the request's other first reads, and `take` a page."""
+
+    def __init__(
+        self,
+        order: Order,
+        position: Position,
+        *,
+        rankings: Sequence[Ranking] = (),
+        newest: Sequence[tuple[type[Item], str]] = (),
+    ) -> None:
+        self.order, self._start, self._lists = order, position, newest
+        self._rankings = () if order is NEWEST_FIRST else rankings
+        self._sources: list[_Source] = []
+        self._entries: list[_Entry] = []
+        self._verdicts: dict[_Entry, bool] = {}
+        self._as_admin = False
+        self.newest_rows: list[Any] = []
+
+    def open(self, limit: int) -> "Walk":
+        """Reads enough for a page of this size, as a rule, in one round trip."""
+        start = self._start
+        rewound = start.passed if start.remembers_all else 0
+        past = TOP if start.remembers_all else start.below
+        for ranking in self._rankings:
+            rows = (limit + rewound) * self._overread() * min(1, 1.5 / ranking.shards)
+            self._sources += (
+                _Source(ranking.model, owner, _Origin.INDEX, past, ceil(rows) + _SPARE_ROWS)
+                for owner in ranking.partitions(self.order)
+            )
+        share = min(1, 4 / (len(self._lists) or 1))
+        spare = _SPARE_ROWS * (10 if start.served else 1)
+        self._sources += (
+            _Source(model, owner, _Origin.NEWEST, start.before, limit + ceil(spare * share))
+            for model, owner in self._lists
+        )
+        self._run(
+            *(partial(self._read, source) for source in self._sources),
+            *(partial(self._read_boards, ranking) for ranking in self._rankings),
+        )
+        return self
+
+    def include(self, unlisted_ids: Iterable[str]) -> None:
+        """Ids that workers may not have listed yet."""
+        due = (one for one in unlisted_ids if one < self._start.before)
+        self._add(_Entry(self.order.rank(one), one, _Origin.NEWEST) for one in due)
+
+    def pin(self, pinned_ids: Iterable[str]) -> None:
+        self._add(_Entry(f"{'f' * 16}{one}", one, _Origin.PINNED) for one in pinned_ids)
+
+    def take(self, limit: int, shows: Filter = list, *, as_admin: bool = False) -> Page:
+        self._as_admin, batch, reads = as_admin, limit, 0
+        while True:
+            page, unjudged = self._advance(limit)
+            lacking = limit - len(page.ids)
+            if not lacking or self._rejected >= MAX_FILTERED:
+                return page
+            waiting = list(dict.fromkeys(entry.id for entry in unjudged))
+            if len(waiting) < lacking and self._floor() and reads < _MAX_READS:
+                self._read_more()
+                reads += 1
+            elif unjudged:
+                chosen = set(waiting[: min(batch, MAX_FILTERED - self._rejected)])
+                self._judge([entry for entry in unjudged if entry.id in chosen], shows)
+                batch = min(batch * _GROWTH, MAX_FILTERED)
+            else:
+                return page
+
+    def taken(self, limit: int) -> Page:
+        """The page that `take` gave, or its start, with no further read."""
+        return self._advance(limit)[0]
+
+    @property
+    def _rejected(self) -> int:
+        return sum(not is_shown for is_shown in self._verdicts.values())
+
+    def _overread(self) -> int:
+        """An index of a week holds mostly what lies outside a shorter period."""
+        period = self.order.period
+        return WEEK // max(period[1] - period[0], 1) + 1 if period else 1
+
+    def _run(self, *reads: Callable[[], list[_Entry]]) -> None:
+        self._add(entry for entries in together(*reads) for entry in entries)
+
+    def _add(self, entries: Iterable[_Entry]) -> None:
+        self._entries = sorted([*self._entries, *entries], key=_best_first, reverse=True)
+
+    def _read_more(self) -> None:
+        unfinished = [source for source in self._sources if source.past]
+        for source in unfinished:
+            source.rows *= _GROWTH
+        self._run(*(partial(self._read, source) for source in unfinished))
+
+    def _read(self, source: _Source) -> list[_Entry]:
+        asked = source.model, source.owner, source.past, min(source.rows, _MAX_ROWS)
+        rows = cache.recent_result(asked, lambda: _query(*asked))
+        source.past = rows.stopped_at
+        if source.origin is _Origin.INDEX:
+            ranks = [row.key_name for row in rows.items]
+        else:
+            self.newest_rows += rows.items
+            ranks = [self.order.rank(row.key_name) for row in rows.items]
+            if (period := self.order.period) and ids.time_prefix(period[0]) > (source.past or ""):
+                source.past = None
+        return [
+            _Entry(rank, id_in(rank), source.origin, row.withheld)
+            for rank, row in zip(ranks, rows.items, strict=True)
+        ]
+
+    def _read_boards(self, ranking: Ranking) -> list[_Entry]:
+        order, held = self.order, boards.read(ranking, self.order).items()
+        return [
+            _Entry(order.rank(*one), one[0], _Origin.BOARD) for one in held if order.is_moved(*one)
+        ]
+
+    def _floor(self) -> str:
+        """Nothing that is still unread ranks at or above this. Empty once all has been read."""
+        return max(
+            (
+                source.past if source.origin is _Origin.INDEX else self.order.rank(source.past)
+                for source in self._sources
+                if source.past
+            ),
+            default="",
+        )
+
+    def _advance(self, limit: int) -> tuple[Page, list[_Entry]]:
+        """The page as far as verdicts go, and the entries that need one for it to go further."""
+        start, floor = self._start, self._floor()
+        below, before, passed = (
+            start.below,
+            start.before,
+            0 if start.remembers_all else start.passed,
+        )
+        taken: dict[str, None] = {}
+        unjudged: list[_Entry] = []
+        has_more = bool(floor)
+        for entry, is_candidate in self._candidates(floor):
+            verdict = is_candidate and entry.id not in taken and self._verdicts.get(entry)
+            if verdict is not False and len(taken) == limit:
+                has_more = True
+                break
+            if verdict is None:
+                unjudged.append(entry)
+            elif not unjudged:
+                taken |= {entry.id: None} if verdict else {}
+                below = min(below, entry.rank)
+                before = min(before, entry.id) if entry.origin is _Origin.NEWEST else before
+                passed += entry.origin is _Origin.INDEX
+        if len(taken) < limit or self._rejected > _MAX_FILTERED_AGAIN:
+            passed = max(passed, MAX_SERVED)  # The next page must not wade through the same.
+        served = start.served if self.order is NEWEST_FIRST else start.served.plus(taken)
+        position = Position(below, before, passed, start.shown + len(taken), served)
+        return Page(list(taken), position if has_more or unjudged else None), unjudged
+
+    def _candidates(self, floor: str) -> Iterator[tuple[_Entry, bool]]:
+        """Entries in order, each with whether it may be shown, as far as can be told unloaded."""
+        start, indexed = self._start, set[str]()
+        if self._knows_every_index():
+            indexed = {entry.id for entry in self._entries if entry.origin is _Origin.INDEX}
+        for entry in self._entries:
+            if entry.rank < floor:
+                return
+            if start.remembers_all or entry.rank < start.below:
+                is_skipped = (
+                    (entry.withheld and not self._as_admin)
+                    or (entry.origin in (_Origin.NEWEST, _Origin.BOARD) and entry.id in indexed)
+                    or not self.order.includes(entry.id)
+                    or entry.id in start.served
+                )
+                yield entry, not is_skipped
+                if entry.origin is _Origin.INDEX:
+                    indexed.add(entry.id)
+
+    def _knows_every_index(self) -> bool:
+        unfinished = (one for one in self._sources if one.origin is _Origin.INDEX and one.past)
+        return self._start.remembers_all and not any(unfinished)
+
+    def _judge(self, entries: list[_Entry], shows: Filter) -> None:
+        shown = set(shows(list(dict.fromkeys(entry.id for entry in entries))))
+        misplaced = self._misplaced([entry for entry in entries if entry.id in shown])
+        self._verdicts |= {one: one.id in shown and one not in misplaced for one in entries}
+
+    def _misplaced(self, entries: list[_Entry]) -> set[_Entry]:
+        """Those whose subject's counts give it another place, where the walk will meet it."""
+        doubted = {_Origin.BOARD}
+        if (
+            any(one.origin is _Origin.BOARD for one in self._entries)
+            or not self._knows_every_index()
+        ):
+            doubted.add(_Origin.NEWEST)
+        entries = [entry for entry in entries if entry.origin in doubted]
+        if not entries or not self._rankings:
+            return set()
+        model = self._rankings[0].model
+        subjects = cache.get_recent(model.subject_key(entry.id) for entry in entries)
+
+        def is_misplaced(entry: _Entry) -> bool:
+            subject = subjects.get(model.subject_key(entry.id))
+            rank = self.order.rank(entry.id, model.counts_of(subject) if subject else NO_COUNTS)
+            # One that belongs higher, and was not served there, has an entry still on its way.
+            return rank < entry.rank or (rank > entry.rank and not self._start.remembers_all)
+
+        return set(filter(is_misplaced, entries))
+
+
+def best(
+    ranking: Ranking, order: Order, served: Served, limit: int, shows: Filter = list
+) -> list[str]:
+    """The best ids that are not served, for a list that is no deeper than a cursor remembers."""
+    position = Position(passed=len(served), served=served)
+    return Walk(order, position, rankings=[ranking]).open(limit).take(limit, shows).ids
+
+
+def _best_first(entry: _Entry) -> str:
+    return entry.rank
+
+
+def _query(model: type[Item], owner: str, past: str | None, rows: int) -> Rows[Any]:
+    return store.query(model, owner, past=past, limit=rows, descending=True, consistent=False)

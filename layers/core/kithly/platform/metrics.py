@@ -1,0 +1,21 @@
+"""The few CloudWatch metrics that AWS does not already have. They are emitted as log lines."""
+
+from enum import Enum
+
+from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
+
+from kithly.settings import resource
+
+NAMESPACE, DIMENSION = "Kithly", "table"
+
+
+class Metric(Enum):
+    DeliveryLag = "from a post's creation until a batch of its followers has it"
+    SocketLag = "from a notification's creation until it is sent to open sockets"
+
+
+def record_lag(metric: Metric, milliseconds: int) -> None:
+    metrics = EphemeralMetrics(namespace=NAMESPACE)
+    metrics.add_dimension(DIMENSION, resource("table"))
+    metrics.add_metric(metric.name, MetricUnit.Milliseconds, milliseconds)
+    metrics.flush_metrics()

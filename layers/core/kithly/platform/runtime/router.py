@@ -1,0 +1,115 @@
+"""The stream's one reader. It turns changed items into messages, and touches nothing else."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from kithly.platform import clock
+from kithly.platform.logs import logger
+from kithly.platform.runtime.access import queue_grants
+from kithly.platform.runtime.function import Event, Function
+from kithly.platform.runtime.messages import Message, log_posts, send
+from kithly.platform.store import Item
+from kithly.platform.store.model import model_of
+
+T = TypeVar("T", bound=Item)
+
+RESTORED = "restored"
+"""An item that is created with this attribute, which no model declares, is not routed.
+
+A restore writes facts in no order, and a worker would delete a comment whose root was yet to come.
+"""
+
+
+@dataclass(frozen=True)
+class Change(Generic[T]):
+    """An item that did not exist, before or after, appears with every attribute at its default."""
+
+    old: T
+    new: T
+    created: bool
+    removed: bool
+    id: str
+    """The same on every delivery of this change."""
+    at: int
+
+    @property
+    def last(self) -> T:
+        """The item as it is now or, where it was removed, as it last was."""
+        return self.old if self.removed else self.new
+
+    def touches(self, *names: str) -> bool:
+        return any(getattr(self.old, name) != getattr(self.new, name) for name in names)
+
+
+@dataclass(frozen=True)
+class Route:
+    model: type[Item]
+    messages: Callable[[Change[Any]], Iterable[Message]]
+    sends: Sequence[type[Message]]
+    announces: bool
+
+
+def route(
+    model: type[T], *, sends: Sequence[type[Message]], announces: bool = False
+) -> Callable[[Callable[[Change[T]], Iterable[Message]]], Route]:
+    """Declares the messages that a change to one kind of item causes.
+
+    A route that `announces` tells the world of a change, rather than deriving items from it. It is
+    left out whenever old facts are replayed.
+    """
+    return lambda messages: Route(model, messages, sends, announces)
+
+
+class Router(Function):
+    BATCH_SIZE = 500
+    MAX_ATTEMPTS = 10
+
+    def __init__(self, routes: Sequence[Route]) -> None:
+        super().__init__(
+            queue_grants(message for each in routes for message in each.sends),
+            retry_budget=10 * clock.SECOND,
+            timeout_seconds=30,
+            memory_mb=1024,
+        )
+        self.routes: dict[type[Item], list[Route]] = defaultdict(list)
+        for each in routes:
+            self.routes[each.model].append(each)
+
+    @property
+    def sort_key_prefixes(self) -> list[str]:
+        """The stream's filter: changes to other items invoke nothing."""
+        return sorted({f"{model.KIND}#" for model in self.routes})
+
+    def handle(self, event: Event) -> Event:
+        messages: list[Message] = []
+        failures = []
+        for record in event["Records"]:
+            try:
+                messages += list(self._messages(record))
+            except Exception:
+                # Lambda starts again from this record, and in the end sets it aside.
+                logger.exception("unroutable record", correlation_id=record["eventID"])
+                failures.append({"itemIdentifier": record["dynamodb"]["SequenceNumber"]})
+                break
+        send(messages)
+        log_posts("routed", messages)
+        return {"batchItemFailures": failures}
+
+    def _messages(self, record: Event) -> Iterator[Message]:
+        images = record["dynamodb"]
+        if (model := model_of(images["Keys"])) is None or model not in self.routes:
+            return
+        if "OldImage" not in images and RESTORED in images["NewImage"]:
+            return
+        change = Change(
+            old=model.from_wire(images.get("OldImage", images["Keys"])),
+            new=model.from_wire(images.get("NewImage", images["Keys"])),
+            created="OldImage" not in images,
+            removed="NewImage" not in images,
+            id=record["eventID"],
+            at=int(images["ApproximateCreationDateTime"] * clock.SECOND),
+        )
+        for each in self.routes[model]:
+            yield from each.messages(change)

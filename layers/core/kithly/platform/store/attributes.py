@@ -1,0 +1,86 @@
+"""Attribute types, and what an attribute is for."""
+
+from base64 import b64decode
+from collections.abc import Sequence
+from typing import Any, TypeVar, cast
+
+from pynamodb.attributes import Attribute, BooleanAttribute, UnicodeSetAttribute
+from pynamodb.constants import BINARY, NUMBER
+
+A = TypeVar("A", bound=Attribute[Any])
+
+
+class Integer(Attribute[int]):
+    attr_type = NUMBER
+
+    def serialize(self, value: int) -> str:
+        return str(value)
+
+    def deserialize(self, value: str) -> int:
+        return int(value)
+
+
+class Binary(Attribute[bytes]):
+    attr_type = BINARY
+
+    def deserialize(self, value: bytes | str) -> bytes:
+        return _bytes(value)
+
+
+class HexList(Attribute[Sequence[str]]):
+    """Hex strings, at half the size: each is a length byte, then its bytes."""
+
+    attr_type = BINARY
+
+    def serialize(self, value: Sequence[str]) -> bytes:
+        return bytes.fromhex("".join(f"{len(each) // 2:02x}{each}" for each in value))
+
+    def deserialize(self, value: bytes | str) -> Sequence[str]:
+        packed, start, values = _bytes(value), 0, []
+        while start < len(packed):
+            end = start + 1 + packed[start]
+            values.append(packed[start + 1 : end].hex())
+            start = end
+        return tuple(values)
+
+
+def _bytes(value: bytes | str) -> bytes:
+    """Stream records and backups are JSON, which has them in base64."""
+    return b64decode(value) if isinstance(value, str) else value
+
+
+def flag() -> BooleanAttribute:
+    return BooleanAttribute(default=False)
+
+
+def number() -> Integer:
+    return Integer(default=0)
+
+
+def count() -> Integer:
+    """A sum of tallies, which `rebuild` sets and backups leave out."""
+    return _mark(number(), "count")
+
+
+def content(attribute: A) -> A:
+    """Deleting the item removes this from its tombstone."""
+    return _mark(attribute, "content")
+
+
+def kept(attribute: A) -> A:
+    """The item's tombstone keeps this."""
+    return _mark(attribute, "kept")
+
+
+def _mark(attribute: A, purpose: str) -> A:
+    vars(attribute)["purpose"] = purpose
+    return attribute
+
+
+def purpose_of(attribute: Attribute[Any]) -> str | None:
+    return vars(attribute).get("purpose")
+
+
+def string_set() -> UnicodeSetAttribute:
+    # Frozen, since every item that lacks the attribute shares this default.
+    return UnicodeSetAttribute(default=lambda: cast(set[str], frozenset()))

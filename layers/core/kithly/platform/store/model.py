@@ -1,0 +1,145 @@
+"""The base of every item, and its key: `PARTITION#owner` and `KIND#name`."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from pynamodb.attributes import Attribute, AttributeContainer, UnicodeAttribute
+
+from kithly.platform import clock
+from kithly.platform.store.attributes import Integer
+
+Wire = dict[str, dict[str, Any]]
+T_co = TypeVar("T_co", bound="Item", covariant=True)
+
+MODELS: dict[tuple[str, str], type["Item"]] = {}
+
+
+class Key(NamedTuple, Generic[T_co]):
+    model: type[T_co]
+    owner: str
+    name: str
+
+    @property
+    def pk(self) -> str:
+        return f"{self.model.PARTITION}#{self.owner}"
+
+    @property
+    def sk(self) -> str:
+        return f"{self.model.KIND}#{self.name}"
+
+    def to_wire(self) -> Wire:
+        return {"pk": {"S": self.pk}, "sk": {"S": self.sk}}
+
+    def new(self, **attributes: Any) -> T_co:
+        attributes.update(pk=self.pk, sk=self.sk)
+        return self.model(**attributes)
+
+
+class _Unset:
+    """Stands in for an attribute's descriptor, and gives way to any value in the item's `vars`.
+
+    Reading a value is then a plain look-up. PynamoDB's descriptors add a sixth to a page's CPU.
+    """
+
+    def __init__(self, attribute: Attribute[Any]) -> None:
+        self._attribute = attribute
+
+    def __get__(self, item: object, owner: object) -> Attribute[Any] | None:
+        return self._attribute if item is None else None
+
+
+class Item(AttributeContainer):
+    """Built on PynamoDB's attributes. With its `Model`, a feed page takes a quarter more CPU.
+
+    Attributes at their default value are not stored, since capacity is billed by size.
+    """
+
+    PARTITION: ClassVar[str]
+    KIND: ClassVar[str]
+    FACT: ClassVar[bool] = False
+    """A fact is something that people did. Every other item is derived, or short-lived."""
+
+    pk = UnicodeAttribute(hash_key=True)
+    sk = UnicodeAttribute(range_key=True)
+    expires_at = Integer(null=True)
+
+    def __init_subclass__(cls) -> None:
+        for owner in (Item, cls):
+            for name, member in list(vars(owner).items()):
+                if isinstance(member, Attribute):
+                    setattr(owner, name, _Unset(member))
+        if "KIND" in vars(cls) and MODELS.setdefault((cls.PARTITION, cls.KIND), cls) is not cls:
+            raise TypeError(f"{cls.__name__} has the same key prefixes as another item")
+
+    @property
+    def attribute_values(self) -> dict[str, Any]:
+        return self.__dict__
+
+    @attribute_values.setter
+    def attribute_values(self, values: dict[str, Any]) -> None:
+        self.__dict__ = values
+
+    @classmethod
+    def at(cls, owner: str, name: str = "") -> Key[Self]:
+        return Key(cls, owner, name)
+
+    @classmethod
+    def key(cls, *ids: Any, **_: Any) -> Key[Self]:
+        """From the owner's id and any name. An item whose key is made otherwise overrides this."""
+        return cls.at(*ids)
+
+    @classmethod
+    def name_in_table(cls) -> str:
+        return f"{cls.PARTITION}#{cls.KIND}"
+
+    @property
+    def key_owner(self) -> str:
+        return self.pk[len(self.PARTITION) + 1 :]
+
+    @property
+    def key_name(self) -> str:
+        return self.sk[len(self.KIND) + 1 :]
+
+    @property
+    def own_key(self) -> Key[Self]:
+        return Key(type(self), self.key_owner, self.key_name)
+
+    @property
+    def expired(self) -> bool:
+        """DynamoDB takes days to remove expired items."""
+        return self.expires_at is not None and self.expires_at * clock.SECOND <= clock.now()
+
+    @classmethod
+    def from_wire(cls, wire: Wire) -> Self:
+        # Visits the stored attributes only: PynamoDB walks every declared one, three times.
+        item, attributes = cls.__new__(cls), cls.get_attributes()
+        item.__dict__ = values = dict(_defaults(cls))
+        for name, typed in wire.items():
+            if attribute := attributes.get(name):
+                values[name] = attribute.deserialize(typed[attribute.attr_type])
+        return item
+
+    def to_wire(self) -> Wire:
+        attributes, defaults = self.get_attributes(), _defaults(type(self))
+        return {
+            name: {attributes[name].attr_type: attributes[name].serialize(value)}
+            for name, value in self.attribute_values.items()
+            if value is not None and value != defaults.get(name)
+        }
+
+
+def model_of(wire: Wire) -> type[Item] | None:
+    """The model of a stored item or key, among those that have been imported."""
+    return MODELS.get((wire["pk"]["S"].partition("#")[0], wire["sk"]["S"].partition("#")[0]))
+
+
+def keys_among(wires: Iterable[Wire], model: type[T_co]) -> Iterator[Key[T_co]]:
+    """Reads nothing but their keys, so that a damaged item does no harm."""
+    found = (wire for wire in wires if model_of(wire) is model)
+    return (model.from_wire({"pk": wire["pk"], "sk": wire["sk"]}).own_key for wire in found)
+
+
+@cache
+def _defaults(model: type[Item]) -> dict[str, Any]:
+    return dict(model().attribute_values)

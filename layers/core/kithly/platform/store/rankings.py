@@ -1,0 +1,163 @@
+"""Rankings: sorted indexes behind every "best first" list.
+
+An id has an entry in each order that its counts affect, named by its score, so a Query returns the
+best first. Nothing is ever evicted, and entries are reverse edges, so `verify` covers them.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import and_
+from typing import Any, ClassVar, Self, TypeVar
+
+from pynamodb.attributes import Attribute
+
+from kithly.platform import clock, ids, store
+from kithly.platform.parallel import each
+from kithly.platform.store import Item, Key, edges, races, shards
+from kithly.platform.store.attributes import flag
+from kithly.platform.store.edges import ReverseEdge
+from kithly.settings import settings
+
+Counts = tuple[int, int]
+"""For and against. A ranking by a single count leaves the second at 0."""
+EntryNames = frozenset[tuple[str, str]]
+"""The owner and name of each entry, as a message carries them."""
+
+NO_COUNTS = (0, 0)
+WEEK = 7 * clock.DAY
+_SCORE_DIGITS = 16
+
+
+@dataclass(frozen=True)
+class Order:
+    name: str
+    score: Callable[[str, int, int], float]
+    period: tuple[int, int] | None = None
+    """For timed ids: only those made from the first moment up to the second."""
+
+    def rank(self, ranked_id: str, counts: Counts = NO_COUNTS) -> str:
+        """Text that sorts by score, and then by id, so that ties go to the newer timed id."""
+        fixed_point = round(self.score(ranked_id, *counts) * 10**9) + 2**63
+        return f"{fixed_point:0{_SCORE_DIGITS}x}{ranked_id}"
+
+    def is_moved(self, ranked_id: str, counts: Counts) -> bool:
+        """An id that ranks just as it would with no counts needs no entry."""
+        return self.rank(ranked_id, counts) != self.rank(ranked_id)
+
+    def during(self, start: int, end: int) -> "Order":
+        return replace(self, period=(start, end))
+
+    def includes(self, ranked_id: str) -> bool:
+        return not self.period or self.period[0] <= ids.created_at(ranked_id) < self.period[1]
+
+
+NEWEST_FIRST = Order("new", lambda *_: 0)
+
+
+def id_in(rank: str) -> str:
+    return rank[_SCORE_DIGITS:]
+
+
+class Ranked(ReverseEdge):
+    """One id's entry in one order of one ranking. Subclasses say what an id stands for."""
+
+    SCORED: ClassVar[tuple[Attribute[Any], ...]]
+    """The subject's attributes that decide its keys."""
+
+    withheld = flag()
+    """Only admins can see its subject, so other readers skip it without loading anything."""
+
+    @classmethod
+    def subject_key(cls, ranked_id: str) -> Key[Item]:
+        raise NotImplementedError
+
+    @classmethod
+    def counts_of(cls, subject: Any) -> Counts:
+        raise NotImplementedError
+
+    @classmethod
+    def fact_of(cls, key: Key[Self]) -> Key[Item]:
+        return cls.subject_key(id_in(key.name))
+
+    @classmethod
+    def implied_by(cls, key: Key[Self], fact: Any) -> Self | None:
+        return key.new() if key in cls.keys_for(fact) else None
+
+    @classmethod
+    def changed(cls, old: Item, new: Item) -> EntryNames:
+        """The entries that this change to their subject adds or removes."""
+        return frozenset(key[1:] for key in {*cls.keys_for(old)} ^ {*cls.keys_for(new)})
+
+
+R = TypeVar("R", bound=Ranked)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    model: type[Ranked]
+    name: str
+    orders: tuple[Order, ...]
+    weekly_orders: tuple[Order, ...] = ()
+    """Those that can be read for a period. They have a further index for each week of ids."""
+    site_wide: bool = False
+
+    def keys(self, ranked_id: str, counts: Counts) -> list[Key[Any]]:
+        indexes = [(order.name, order) for order in self.orders]
+        indexes += [
+            (f"{order.name}:{ids.created_at(ranked_id) // WEEK}", order)
+            for order in self.weekly_orders
+        ]
+        return [
+            self.model.at(
+                shards.owner(f"{self.name}:{index}", ranked_id, self.shards),
+                order.rank(ranked_id, counts),
+            )
+            for index, order in indexes
+            if order.is_moved(ranked_id, counts)
+        ]
+
+    def partitions(self, order: Order) -> Iterator[str]:
+        indexes = [order.name]
+        if order.period:
+            start, end = order.period
+            indexes = [f"{order.name}:{week}" for week in range(start // WEEK, end // WEEK + 1)]
+        for index in indexes:
+            yield from shards.owners(f"{self.name}:{index}", self.shards)
+
+    @property
+    def shards(self) -> int:
+        return settings().list_shards if self.site_wide else 1
+
+
+def refile(model: type[R], changes: Iterable[tuple[str, EntryNames]]) -> None:
+    """Makes the entries of these ids agree with their subjects. Each names those that it moved."""
+    ranked_ids, named = set[str](), set[Key[R]]()
+    for ranked_id, names in changes:
+        ranked_ids.add(ranked_id)
+        named.update(model.at(*name) for name in names)
+    current = _add_unnamed(model, sorted(ranked_ids), named)
+    edges.reconcile(sorted(shards.with_earlier_homes(named | current)))
+
+
+@races.retried
+def _add_unnamed(model: type[R], ranked_ids: list[str], named: set[Key[R]]) -> set[Key[R]]:
+    """Adds the entries of counts that are newer than the message, as a busy post's always are.
+
+    Each is written only while its subject still has those counts. The next change therefore comes
+    after it, and that change's message removes it. Returns the keys of the current counts.
+    """
+    found = store.get_many(map(model.subject_key, ranked_ids)).values()
+    current = {key: subject for subject in found for key in model.keys_for(subject)}
+    subjects = {key: current[key] for key in current if key not in named}
+    stored = store.get_many(subjects)
+    missing = edges.implied({key: subjects[key] for key in subjects if key not in stored})
+
+    def add(subject: Item) -> None:
+        entries = [entry for key, entry in missing.items() if subjects[key] is subject]
+        same = (store.equal(one, getattr(subject, one.attr_name)) for one in model.SCORED)
+        as_read = store.check(subject.own_key, reduce(and_, same, store.present()))
+        store.commit(as_read, *map(store.put, entries))
+
+    each(add, {subjects[key].own_key: subjects[key] for key in missing}.values())
+    return set(current)

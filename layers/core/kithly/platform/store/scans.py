@@ -1,0 +1,43 @@
+"""The whole table, for upkeep and backups. No request may do this."""
+
+from collections.abc import Iterator
+
+from kithly.platform import clock
+from kithly.platform.store.calls import call
+from kithly.platform.store.model import Wire
+from kithly.settings import resource
+
+Address = tuple[str, str]
+
+_PAGE = 500
+
+
+def address_of(wire: Wire) -> Address:
+    return wire["pk"]["S"], wire["sk"]["S"]
+
+
+def pages(
+    segment: int = 0, segments: int = 1, past: Address | None = None
+) -> Iterator[tuple[list[Wire], Address | None]]:
+    """Unexpired items, read consistently, with the key to go on `past`: None on the last page."""
+    share = {"Segment": segment, "TotalSegments": segments}
+    while True:
+        start = {"ExclusiveStartKey": {"pk": {"S": past[0]}, "sk": {"S": past[1]}}} if past else {}
+        page = call(
+            "scan", TableName=resource("table"), Limit=_PAGE, ConsistentRead=True, **share, **start
+        )
+        past = address_of(page["LastEvaluatedKey"]) if "LastEvaluatedKey" in page else None
+        now = clock.ttl_after(0)
+        yield [wire for wire in page["Items"] if not _has_expired(wire, now)], past
+        if past is None:
+            return
+
+
+def estimated_size() -> int:
+    """In items. DynamoDB updates this about every six hours."""
+    return int(call("describe_table", TableName=resource("table"))["Table"]["ItemCount"])
+
+
+def _has_expired(wire: Wire, now: int) -> bool:
+    expires_at = wire.get("expires_at", {}).get("N")
+    return expires_at is not None and int(expires_at) <= now

@@ -1,0 +1,264 @@
+"""Loads, in as few round trips as it can, every item needed to filter and render for one viewer.
+
+Asking for an item that was never loaded raises KeyError: a forgotten load cannot become a leak.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
+
+from kithly.model import Community, Membership, Pair, Post, PostBody, Profile, Reaction, Role
+from kithly.platform import ids, store
+from kithly.platform.http import Viewer
+from kithly.platform.parallel import together
+from kithly.platform.store import Item, Key, cache
+
+T = TypeVar("T", bound=Item)
+
+FEW_PAIRS = 250
+
+_CACHEABLE = (Profile, Post, Community)
+_REACTIONS_BY_KEY = 3
+_REACTIONS_IN_RANGE = 100
+_FEW_MEMBERSHIPS = 100
+_NO_PAIR = Pair()
+_NO_REACTION = Reaction()
+
+
+class ViewerLoader:
+    """`fresh` skips the cache, as a request that goes on to write must.
+
+    Two hints make reading cheaper: `in_runs`, that each author's posts follow one another, and
+    `at_rest`, that the viewer has written nothing lately.
+    """
+
+    def __init__(
+        self, viewer: Viewer, *, fresh: bool = False, in_runs: bool = False, at_rest: bool = False
+    ) -> None:
+        self.viewer = viewer
+        self.knows_every_pair = self._knows_every_membership = False
+        self._fresh, self._in_runs, self._at_rest = fresh, in_runs, at_rest
+        self._items: dict[Key[Any], Any] = {}
+        self._maybe_stale: dict[Key[Any], Any] = {}
+        """Possibly stale copies: never shown, but enough to tell what else to load."""
+
+    def as_visitor(self) -> "ViewerLoader":
+        """The same items, seen by someone who is signed out."""
+        visitor = ViewerLoader(Viewer(None), fresh=self._fresh)
+        visitor._items = self._items
+        return visitor
+
+    def without_blocks(self) -> "ViewerLoader":
+        """A copy of what is loaded, as if the viewer had blocked nobody and nobody them."""
+        unblocked = ViewerLoader(self.viewer, fresh=self._fresh)
+        unblocked._items = {
+            key: None if isinstance(item, Pair) and item.blocked else item
+            for key, item in self._items.items()
+        }
+        return unblocked
+
+    def get(self, key: Key[T]) -> T | None:
+        item: T | None = self._items[key]
+        return item
+
+    def has(self, key: Key[Item]) -> bool:
+        """Whether it has been loaded, or found absent."""
+        return key in self._items
+
+    def profile(self, user_id: str) -> Profile | None:
+        return self.get(Profile.key(user_id))
+
+    def post(self, post_id: str) -> Post | None:
+        return self.get(Post.key(post_id))
+
+    def community(self, community_id: str) -> Community | None:
+        return self.get(Community.key(community_id))
+
+    def pair(self, user_id: str) -> Pair:
+        """What the viewer has with this user."""
+        if self.viewer.id in (None, user_id):
+            return _NO_PAIR
+        key = Pair.key(self._viewer_id, user_id)
+        return (self._items.get(key) if self.knows_every_pair else self.get(key)) or _NO_PAIR
+
+    def pair_from(self, user_id: str) -> Pair:
+        """What this user has with the viewer. Needs `load(relationships=...)`."""
+        if self.viewer.id in (None, user_id):
+            return _NO_PAIR
+        return self.get(Pair.key(user_id, self._viewer_id)) or _NO_PAIR
+
+    def reaction(self, post_id: str) -> Reaction:
+        found = self.viewer.id and self.get(Reaction.key(self.viewer.id, post_id))
+        return found or _NO_REACTION
+
+    def role(self, community_id: str) -> Role | None:
+        if self.viewer.id is None:
+            return None
+        key = Membership.key(self.viewer.id, community_id)
+        found = self._items.get(key) if self._knows_every_membership else self.get(key)
+        return found.role if found else None
+
+    def add(self, items: Iterable[Item]) -> None:
+        """Takes in items that the caller has read or written."""
+        self._items.update((item.own_key, item) for item in items)
+
+    def add_absent(self, keys: Iterable[Key[Item]]) -> None:
+        self._items.update(dict.fromkeys(keys))
+
+    def load_every_pair(self, at_most: int) -> None:
+        """One Query, billed by size, is cheaper than a few dozen reads by key."""
+        rows = store.query(Pair, self._viewer_id, limit=at_most)
+        (self.add if rows.stopped_at else self.add_every_pair)(rows.items)
+
+    def add_every_pair(self, pairs: Iterable[Item]) -> None:
+        self.add(pairs)
+        self.knows_every_pair = True
+
+    def load_pairs_if_few(self) -> None:
+        """For a list of posts by many authors."""
+        if self.viewer.id:
+            self.load_every_pair(FEW_PAIRS)
+
+    def load_memberships_if_few(self) -> None:
+        """For a list of posts from many communities."""
+        if self.viewer.id:
+            rows = store.query(Membership, self.viewer.id, limit=_FEW_MEMBERSHIPS)
+            self.add(rows.items)
+            self._knows_every_membership = rows.stopped_at is None
+
+    def load_community(self, community_id: str) -> Community | None:
+        """Past the cache, so that it takes one round trip for its owners too."""
+        missing = [key for key in self._community_keys(community_id) if key not in self._items]
+        found = store.get_many(missing)
+        self._items.update((key, found.get(key)) for key in missing)
+        return self.community(community_id)
+
+    def load(
+        self,
+        *,
+        users: Iterable[str] = (),
+        relationships: Iterable[str] = (),
+        communities: Iterable[str] = (),
+        posts: Iterable[str] = (),
+        scattered_posts: Iterable[str] = (),
+        access_to: Iterable[str] = (),
+        whole_text: bool = False,
+        also: Iterable[Key[Item]] = (),
+    ) -> "ViewerLoader":
+        """Loads these, and for posts also their authors, communities, roots and quotes.
+
+        `relationships` are users with both sides of their pair. `posts` are close in time, so the
+        viewer's reactions to them are read as one range; `scattered_posts` are not. Naming the
+        `users` and `communities` that posts will need saves a round trip. Of the posts in
+        `access_to`, it loads only what decides whether the viewer may see them.
+        """
+        posts, access_to, wanted = list(posts), list(access_to), list(also)
+        for user_id in users:
+            wanted += self._user_keys(user_id)
+        for user_id in relationships:
+            wanted += self._relationship_keys(user_id)
+        for community_id in communities:
+            wanted += self._community_keys(community_id)
+        shown = [*posts, *scattered_posts]
+        reaction_range = posts if self.viewer.id and len(posts) > _REACTIONS_BY_KEY else []
+        settled: set[Key[Any]] = set()
+        while True:
+            for post_id in access_to:
+                wanted += self._access_keys(post_id)
+            for post_id in shown:
+                wanted += self._post_keys(post_id, with_quote=True)
+                post = self._items.get(Post.key(post_id))
+                wanted += [PostBody.key(post_id)] if whole_text and post and post.has_body else []
+            if not self._fetch(wanted, reaction_range, settled):
+                return self
+            wanted, reaction_range = [key for key in wanted if key not in self._items], []
+
+    @property
+    def _viewer_id(self) -> str:
+        assert self.viewer.id
+        return self.viewer.id
+
+    def _user_keys(self, user_id: str) -> Iterator[Key[Item]]:
+        yield Profile.key(user_id)
+        if self.viewer.id not in (None, user_id) and not self.knows_every_pair:
+            yield Pair.key(self._viewer_id, user_id)
+
+    def _relationship_keys(self, user_id: str) -> Iterator[Key[Item]]:
+        yield from self._user_keys(user_id)
+        if self.viewer.id not in (None, user_id):
+            yield Pair.key(user_id, self._viewer_id)
+
+    def _community_keys(self, community_id: str) -> Iterator[Key[Item]]:
+        yield Community.key(community_id)
+        if self.viewer.id and not self._knows_every_membership:
+            yield Membership.key(self.viewer.id, community_id)
+
+    def _post_keys(self, post_id: str, *, with_quote: bool) -> Iterator[Key[Item]]:
+        """What it takes to show the post, as far as is known so far."""
+        yield from self._access_keys(post_id)
+        post = self._items.get(Post.key(post_id))
+        if self.viewer.id and not (post and post.repost_of):
+            yield Reaction.key(self.viewer.id, post_id)
+        if post and post.quote_id and with_quote:
+            yield from self._post_keys(post.quote_id, with_quote=False)
+
+    def _access_keys(self, post_id: str) -> Iterator[Key[Item]]:
+        """What it takes to decide whether the viewer may see the post."""
+        yield (key := Post.key(post_id))
+        post = self._items.get(key) or self._maybe_stale.get(key)
+        if author_id := post.author_id if post else ids.profile_of(post_id):
+            yield from self._user_keys(author_id)
+        if post and post.community_id:
+            yield from self._community_keys(post.community_id)
+        if post and post.root_id:
+            yield from self._access_keys(post.root_id)
+        if post and post.root_author_id:
+            yield from self._user_keys(post.root_author_id)
+
+    def _fetch(
+        self, wanted: list[Key[Item]], reaction_range: list[str], settled: set[Key[Any]]
+    ) -> bool:
+        """One round trip. Returns False when there was nothing left to read."""
+        in_range = {Reaction.key(self._viewer_id, post_id) for post_id in reaction_range}
+        missing = [key for key in dict.fromkeys(wanted) if key not in self._items]
+        if not missing:
+            return False
+        recent = [key for key in missing if key not in settled and self._may_be_stale(key)]
+        exact = set(missing).difference(recent, in_range)
+        cached, read, _ = together(
+            lambda: cache.get_recent(recent, in_runs=self._in_runs),
+            lambda: store.get_many(key for key in missing if key in exact),
+            lambda: self._load_reactions(reaction_range),
+        )
+        self._items.update((key, read.get(key)) for key in exact)
+        # What was not found may only be new, and the viewer's own posts must be current: both are
+        # left out, to be read consistently in the next round.
+        settled.update(recent)
+        self._maybe_stale.update(cached)
+        self._items.update((key, item) for key, item in cached.items() if not self._is_own(item))
+        return True
+
+    def _may_be_stale(self, key: Key[Item]) -> bool:
+        if self._fresh or key.model not in _CACHEABLE:
+            return False
+        return key.owner != self.viewer.id
+
+    def _is_own(self, item: Item) -> bool:
+        if isinstance(item, Community):
+            return self.viewer.id in item.owner_ids
+        return isinstance(item, Post) and item.author_id == self.viewer.id
+
+    def _load_reactions(self, post_ids: list[str]) -> None:
+        if not post_ids:
+            return
+        rows = store.query(
+            Reaction,
+            self._viewer_id,
+            low=min(post_ids),
+            high=max(post_ids),
+            descending=True,
+            limit=_REACTIONS_IN_RANGE,
+            consistent=not self._at_rest,
+        )
+        covered = (post_id for post_id in post_ids if post_id >= (rows.stopped_at or ""))
+        self.add_absent(Reaction.key(self._viewer_id, post_id) for post_id in covered)
+        self.add(rows.items)

@@ -1,0 +1,106 @@
+"""Who sees what. Every read passes through here, and nothing here reads the store."""
+
+from kithly.model import MEMBERS, MODERATORS, Post
+from kithly.reading.loader import ViewerLoader
+
+
+def is_active(loader: ViewerLoader, user_id: str) -> bool:
+    profile = loader.profile(user_id)
+    return profile is not None and profile.active
+
+
+def can_see_user(loader: ViewerLoader, user_id: str) -> bool:
+    profile = loader.profile(user_id)
+    if profile is None or profile.deleted:
+        return False
+    hidden = profile.suspended or loader.pair(user_id).blocked
+    return not hidden or loader.viewer.is_admin()
+
+
+def can_see_user_in(loader: ViewerLoader, user_id: str, community_id: str | None) -> bool:
+    """Blocking the moderators must not put anyone beyond moderation."""
+    if can_see_user(loader, user_id):
+        return True
+    return is_active(loader, user_id) and can_moderate(loader, community_id)
+
+
+def can_see_relationship(loader: ViewerLoader, user_id: str) -> bool:
+    """A blocker can still tell whom they have blocked."""
+    is_own_block = loader.pair(user_id).blocking and is_active(loader, user_id)
+    return is_own_block or can_see_user(loader, user_id)
+
+
+def can_see_connections(loader: ViewerLoader, user_id: str) -> bool:
+    """Whom a user follows, is followed by and is friends with."""
+    return can_see_user(loader, user_id) and (
+        _is_open_to_viewer(loader, user_id) or loader.viewer.is_admin()
+    )
+
+
+def can_moderate(loader: ViewerLoader, community_id: str | None) -> bool:
+    is_moderator = community_id is not None and loader.role(community_id) in MODERATORS
+    return is_moderator or loader.viewer.is_admin()
+
+
+def can_see_snapshot(loader: ViewerLoader, author_id: str, community_id: str | None) -> bool:
+    """What a report kept. It outlives its post, but not its author."""
+    author = loader.profile(author_id)
+    return author is not None and not author.deleted and can_moderate(loader, community_id)
+
+
+def can_read_community(loader: ViewerLoader, community_id: str) -> bool:
+    """Its posts and members. That a private community exists is no secret."""
+    community = loader.community(community_id)
+    if community is None or community.deleted:
+        return False
+    return not community.private or loader.role(community_id) in MEMBERS or loader.viewer.is_admin()
+
+
+def can_see_post(loader: ViewerLoader, post_id: str) -> bool:
+    post = loader.post(post_id)
+    if (
+        post is None
+        or post.deleted
+        or not can_see_user_in(loader, post.author_id, post.community_id)
+    ):
+        return False
+    is_own = post.author_id == loader.viewer.id
+    if post.removed and not is_own and not can_moderate(loader, post.community_id):
+        return False
+    if post.root_id:
+        return can_see_post(loader, post.root_id)
+    if post.community_id:
+        return can_read_community(loader, post.community_id)
+    return is_own or _is_in_audience(loader, post) or loader.viewer.is_admin()
+
+
+def is_public(loader: ViewerLoader, post_id: str) -> bool:
+    """Whether everyone can see the post, the signed-out included, whoever the viewer is."""
+    return can_see_post(loader.as_visitor(), post_id)
+
+
+def is_muted(loader: ViewerLoader, user_id: str) -> bool:
+    """A mute hides nothing: it only clears the viewer's feeds and notifications."""
+    return loader.pair(user_id).muting
+
+
+def shows_quote(loader: ViewerLoader, quoted: Post, *, as_feed: bool) -> bool:
+    """Feeds and notifications keep a post that quotes someone muted, but not what it quotes."""
+    return can_see_post(loader, quoted.id) and not (as_feed and is_muted(loader, quoted.author_id))
+
+
+def is_notified_by(loader: ViewerLoader, user_id: str) -> bool:
+    """Whether what this user does may be among the viewer's notifications."""
+    return can_see_user(loader, user_id) and not is_muted(loader, user_id)
+
+
+def _is_open_to_viewer(loader: ViewerLoader, user_id: str) -> bool:
+    profile = loader.profile(user_id)
+    is_public = profile is not None and not profile.private
+    return is_public or user_id == loader.viewer.id or loader.pair(user_id).following
+
+
+def _is_in_audience(loader: ViewerLoader, post: Post) -> bool:
+    pair = loader.pair(post.author_id)
+    chosen = {"public": True, "followers": pair.following, "friends": pair.friend}
+    return chosen[post.visibility] and _is_open_to_viewer(loader, post.author_id)
