@@ -3,18 +3,22 @@
 import hmac
 from typing import Protocol
 
+from kithly.platform import store
 from kithly.platform.http import problems, tokens
+from kithly.platform.http.items import Gate
 from kithly.platform.http.request import Request
 from kithly.platform.logs import logger
+from kithly.platform.parallel import together
 from kithly.platform.runtime.access import Grant
 from kithly.platform.secret_settings import SERVICE_KEY
 from kithly.settings import InvalidSetting, settings
 
 OIDC_LAYER = "oidc"
+USER_HEADER = "Kithly-User"
 
 
-class OidcUsers(Protocol):
-    """The accounts behind an identity provider's tokens."""
+class Users(Protocol):
+    """The accounts behind an identity provider's tokens, and those that the service acts as."""
 
     @property
     def grant(self) -> Grant:
@@ -22,21 +26,42 @@ class OidcUsers(Protocol):
 
     def find_or_create(self, subject: str, username: str | None, signed_in_at: int) -> str: ...
 
+    def find(self, reference: str) -> str | None: ...
+
     def is_deleted(self, user_id: str) -> bool: ...
 
 
-def identify(request: Request, users: OidcUsers) -> None:
+def identify(request: Request, users: Users) -> None:
     scheme, _, token = request.headers["authorization"].strip().partition(" ")
     token = token.strip()
     if scheme.lower() != "bearer" or not token.isascii():
         raise problems.unauthorized("token_invalid", "The token must be sent as a bearer token.")
     algorithm = tokens.algorithm_of(token)
     if algorithm is None and _is_service_key(token):
-        request.is_service = True
+        request.has_service_key = True
     elif algorithm not in (None, tokens.ALGORITHM) and settings().oidc_issuer:
         request.claims = _oidc_claims(token, users)
     else:
         request.claims = tokens.verify(tokens.Kind.ACCESS, token)
+
+
+def act_as_named_user(request: Request, users: Users) -> None:
+    """Gives the service key the rights of the user in its header, in place of its own."""
+    reference = request.headers.get(USER_HEADER.lower())
+    if reference is None:
+        return
+    if not request.has_service_key:
+        raise problems.forbidden("service_only", f"Only the service key may send {USER_HEADER}.")
+    unknown = problems.invalid(USER_HEADER, f"{USER_HEADER} names no user.", "unknown_user")
+    if (user_id := users.find(reference.strip())) is None:
+        raise unknown
+    key = Gate.key(user_id)
+    auth_state, is_deleted = together(lambda: store.get(key), lambda: users.is_deleted(user_id))
+    if is_deleted:
+        raise unknown
+    if auth_state and auth_state.barred:
+        raise problems.suspended()
+    request.acting_as = auth_state or key.new()
 
 
 def _is_service_key(token: str) -> bool:
@@ -48,7 +73,7 @@ def _is_service_key(token: str) -> bool:
     return key is not None and hmac.compare_digest(token, key)
 
 
-def _oidc_claims(token: str, users: OidcUsers) -> tokens.Claims:
+def _oidc_claims(token: str, users: Users) -> tokens.Claims:
     from kithly.platform.http import oidc  # Here, so that only OIDC requests pay for it.
 
     identity = oidc.verify(token)

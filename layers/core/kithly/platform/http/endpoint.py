@@ -78,16 +78,16 @@ class Endpoint(Function):
         declared: Declaration,
         run: Callable[..., Any],
         grants: Iterable[Grant],
-        oidc_users: callers.OidcUsers,
+        users: callers.Users,
     ) -> None:
         super().__init__(grants, retry_budget=_RETRY_FOR, timeout_seconds=25, memory_mb=1769)
         self.declared = declared
         self.run = run
-        self._oidc_users = oidc_users
+        self._users = users
         self.inputs = Inputs(run)
 
     def grants_under(self, given: Settings) -> tuple[Grant, ...]:
-        return (*self.grants, self._oidc_users.grant) if self._takes_oidc(given) else self.grants
+        return (*self.grants, self._users.grant) if self._takes_oidc(given) else self.grants
 
     def layers_under(self, given: Settings) -> tuple[str, ...]:
         return (*self.layers, callers.OIDC_LAYER) if self._takes_oidc(given) else self.layers
@@ -96,7 +96,7 @@ class Endpoint(Function):
         return given.oidc_issuer is not None and self.declared.auth is not Auth.IGNORED
 
     def handle(self, event: Event) -> Event:
-        request = Request(event, self._oidc_users.is_deleted)
+        request = Request(event, self._users.is_deleted)
         try:
             status, document = self.declared.status, self._answer(request)
         except Exception as failure:
@@ -125,6 +125,9 @@ class Endpoint(Function):
         if self.declared.limit:
             request.enter_gate(self.declared.limit)
         try:
+            if self.declared.auth is not Auth.IGNORED:
+                callers.act_as_named_user(request, self._users)
+                current_viewer.set(request.viewer)
             if self.declared.auth is Auth.ADMIN and not request.viewer.is_admin():
                 raise problems.forbidden("admins_only", "Only admins may do this.")
             if self.declared.auth is Auth.SERVICE and not request.is_service:
@@ -146,14 +149,14 @@ class Endpoint(Function):
         if auth is Auth.IGNORED:
             return
         if "authorization" in request.headers:
-            callers.identify(request, self._oidc_users)
+            callers.identify(request, self._users)
         elif auth is not Auth.OPTIONAL or not settings().allows_public_reads:
             raise problems.not_signed_in()
 
 
 @dataclass(frozen=True)
 class EndpointDecorator:
-    oidc_users: callers.OidcUsers
+    users: callers.Users
 
     def __call__(
         self,
@@ -193,7 +196,7 @@ class EndpointDecorator:
             tuple(refuses),
             tag,
         )
-        return lambda run: Endpoint(declared, run, grants, self.oidc_users)
+        return lambda run: Endpoint(declared, run, grants, self.users)
 
 
 def _as_document(result: BaseModel | Document | None) -> Document | None:

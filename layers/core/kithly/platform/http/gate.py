@@ -98,7 +98,8 @@ def _count(caller: str, limit: Limit, minute: int) -> RateLimitResult:
         upkeep.append(Path([bucket.debt_at(minute)]).set(debt))
     if upkeep:
         store.try_commit(store.update(key, *upkeep, when=store.present()))
-    wrote_lately = any(
+    # The service's count does not tell its writes from its reads.
+    wrote_lately = limit is Limit.SERVICE_CALLS or any(
         name.startswith(f"{Limit.WRITES}:") and limits.minute_of(name) >= minute - 1
         for name in stored
     )

@@ -35,6 +35,7 @@ _HEADERS = {
 _INTRODUCTION = (
     "A social backend: accounts, follows and friends, posts, feeds and communities. Sign up, then"
     " send the access token as a bearer token. A list ends only where `next_cursor` is null."
+    " With the service key, the header `Kithly-User: {user}` makes a call act as that user."
     " Errors are RFC 9457 problem details, with a stable `code`."
 )
 

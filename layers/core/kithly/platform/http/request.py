@@ -19,7 +19,7 @@ MAX_BODY_BYTES = 1024 * 1024
 
 @dataclass(frozen=True)
 class Viewer:
-    """Who is reading. `id` is None when signed out, or with the service key."""
+    """Who is reading. `id` is None when signed out, or for the service key as itself."""
 
     id: str | None
     is_admin: Callable[[], bool] = lambda: False
@@ -41,16 +41,25 @@ class Request:
         self.headers: dict[str, str] = event.get("headers") or {}
         self.query: dict[str, str] = event.get("queryStringParameters") or {}
         self.claims: Claims | None = None
-        self.is_service = False
-        """Whether the caller holds the service key: an admin, but no user."""
+        self.has_service_key = False
+        self.acting_as: Gate | None = None
+        """The auth state of the user whom the service key acts as."""
         self.created_id: str | None = None
         self.response_headers: dict[str, str] = {}
         self._rate_limit: Callable[[], RateLimitResult] | None = None
 
     @property
+    def is_service(self) -> bool:
+        """Whether the service key acts as itself: an admin, but no user."""
+        return self.has_service_key and self.acting_as is None
+
+    @property
     def session(self) -> Claims:
+        if self.acting_as:
+            detail = "This needs a session. Start one for the user, and use its token."
+            raise problems.forbidden("session_required", detail)
         if self.is_service:
-            detail = "The service key is not a user. Start a session for one, and use its token."
+            detail = "The service key is not a user. Name one in the Kithly-User header."
             raise problems.forbidden("user_required", detail)
         if self.claims is None:
             raise problems.not_signed_in()
@@ -58,18 +67,20 @@ class Request:
 
     @property
     def user_id(self) -> str:
-        return self.session.user_id
+        return self.acting_as.key_owner if self.acting_as else self.session.user_id
 
     @property
     def viewer(self) -> Viewer:
         if self.is_service:
             return Viewer(None, lambda: True)
-        return Viewer(self.user_id, lambda: self.auth_state.admin) if self.claims else Viewer(None)
+        if self.claims or self.acting_as:
+            return Viewer(self.user_id, lambda: self.auth_state.admin)
+        return Viewer(None)
 
     @property
     def auth_state(self) -> Gate:
         """The caller's gate item, once the gate has let them through."""
-        return self.rate_limit.gate
+        return self.acting_as or self.rate_limit.gate
 
     @property
     def rate_limit(self) -> RateLimitResult:
@@ -98,7 +109,7 @@ class Request:
 
     def enter_gate(self, limit: Limit, caller: str | None = None) -> None:
         """Starts the gate's write. One read may run beside it; all else waits for its answer."""
-        if self.is_service:
+        if self.has_service_key:
             caller, limit = gate.SERVICE, Limit.SERVICE_CALLS
         counted = caller or (self.claims.user_id if self.claims else self.address)
         claims = self.claims

@@ -1,4 +1,4 @@
-"""The accounts behind OIDC tokens, as every endpoint needs them."""
+"""The accounts behind OIDC tokens and the `Kithly-User` header, as every endpoint needs them."""
 
 from kithly.features.accounts.items import ExternalIdClaim, UsernameClaim
 from kithly.model import Profile
@@ -13,6 +13,12 @@ def find_or_create(subject: str, username: str | None, signed_in_at: int) -> str
     from kithly.features.accounts import external  # Here, so that only OIDC requests pay for it.
 
     return external.user_id(subject, username, signed_in_at)
+
+
+def find(reference: str) -> str | None:
+    from kithly.features.accounts import lookup  # Here, so that only such requests pay for it.
+
+    return lookup.user_id(reference)
 
 
 def is_deleted(user_id: str) -> bool:
