@@ -180,7 +180,7 @@ def test_a_count_whose_write_times_out_is_made_once(world, ada):
 @pytest.mark.parametrize("seed", range(2))
 def test_feeds_and_trends_equal_a_plain_count(world, seed):
     chance, people, names = random.Random(seed), world.users(5), list("abcdefgh")
-    posts, private = {}, set()
+    posts, private, faults = {}, set(), random.Random(-seed)
     for _ in range(70):
         person, tags = chance.choice(people), chance.sample(names, chance.randint(0, 3))
         text = "About " + " ".join(f"#{tag}" for tag in tags)
@@ -198,9 +198,9 @@ def test_feeds_and_trends_equal_a_plain_count(world, seed):
         else:
             person.delete(f"/v1/posts/{(post_id := chance.choice(own))}")
             del posts[post_id]
-        work_unreliably(world, chance, chance.randint(1, 3))
+        work_unreliably(world, faults, faults.randint(1, 3))
         world.wait(chance.choice([1, 600]))
-    work_unreliably(world, chance)
+    work_unreliably(world, faults)
     world.wait(5)
 
     public = {post_id: post for post_id, post in posts.items() if post[0] not in private}

@@ -25,7 +25,12 @@ _CONTEXT = SimpleNamespace(
 
 class Stack:
     def __init__(self, folder):
-        templates = (json.loads(path.read_text()) for path in folder.glob("*.template.json"))
+        templates = [json.loads(path.read_text()) for path in folder.glob("*.template.json")]
+        self._outputs = {
+            f"Outputs.{id}": one["Value"]
+            for each in templates
+            for id, one in each.get("Outputs", {}).items()
+        }
         self._resources = {id: one for each in templates for id, one in each["Resources"].items()}
         self._made = {}
         for id, table in self._of("DynamoDB::GlobalTable"):
@@ -79,6 +84,8 @@ class Stack:
         }
         if (id := value.get("Ref")) in passed:
             return self._resolve(passed[id])
+        if (output := value.get("Fn::GetAtt", [None])[-1]) in self._outputs:
+            return self._resolve(self._outputs[output])
         return self._made.get(id, "https://unused.example.com")
 
     def _invoke(self, module, event):

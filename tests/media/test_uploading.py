@@ -4,11 +4,12 @@ from contextlib import suppress
 import httpx
 import pytest
 
-from kithly.features.media import files
+from kithly.lifecycle.erase import stages
 from tests.harness import faults
 from tests.harness.media import announce, fetch, picture, saved, send, stored, upload
 from tests.harness.processes import eventually, serving
 from tests.harness.world import PASSWORD
+from tests.lifecycle.erase.lives import finish
 
 IMAGE, OTHER = saved(picture()), saved(picture(8, 8))
 MB, DAY = 2**20, 86_400
@@ -177,17 +178,16 @@ def test_unfinished_uploads_last_a_day_and_unused_media_a_month(world, ada):
 
 
 def test_erasing_a_users_media_spares_anothers_copy_of_the_same_bytes(world, ada, ben, monkeypatch):
-    monkeypatch.setattr(files, "_ERASED_AT_ONCE", 2)
+    monkeypatch.setattr(stages, "PAGE", 2)
     kept, _ = upload(ben, IMAGE), upload(ada, IMAGE, title="marker")
     ada.publish(media_ids=[upload(ada, IMAGE)["id"]])
     send(world, announce(ada, IMAGE), IMAGE)
 
-    while files.erase_some(ada.id):
-        pass
+    ada.delete("/v1/me")
+    finish(world)
 
     assert all(ben.id in key for key in stored())
     assert "marker" not in world.stored_text()
-    world.settle()
     assert (fetch(world, kept["url"]), len(stored())) == (IMAGE, 2)
 
 

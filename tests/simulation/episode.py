@@ -5,6 +5,7 @@ import os
 import random
 import secrets
 import time
+import uuid
 from collections import Counter
 from itertools import count
 
@@ -28,6 +29,7 @@ OPERATIONS = 500
 
 _START = 4_102_444_800_000
 """The year 2100, so that tokens are in date by the real clock too."""
+_MOTO_IDS = count()
 _UNLIMITED = ("reads", "writes", "sign_ins", "service_calls")
 
 
@@ -57,6 +59,8 @@ class Episode:
         patch.setattr(time, "sleep", lambda seconds: scheduler.sleep(round(seconds * 1000)))
         patch.setattr(secrets, "randbits", entropy.getrandbits)
         patch.setattr(os, "urandom", entropy.randbytes)
+        # moto draws ids on first use only, which would set a run's first episode apart.
+        patch.setattr("moto.core.base_backend.uuid4", lambda: uuid.UUID(int=next(_MOTO_IDS)))
         patch.setattr(secrets, "token_bytes", entropy.randbytes)
         patch.setattr("kithly.features.notifications.ordering._serials", count())
         patch.setenv(f"{PREFIX}SERVICE_KEY", SERVICE_KEY)

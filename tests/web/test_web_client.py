@@ -204,7 +204,7 @@ def test_failures_are_explained_and_recovered_from(page, server):
 
     # The server's own refusal, with the wait cut short.
     held.pop().fulfill(status=429, body=refusal.text, headers={"Retry-After": "3"})
-    expect(main.locator(".state")).to_contain_text("Over the limit of 50 a minute.Trying again in")
+    expect(main.locator(".state")).to_contain_text("Too many requests.Trying again in")
     expect(main.get_by_text("Your feed is empty")).to_be_visible()
 
     page.route("**/v1/feeds/top", lambda route: route.abort(), times=1)

@@ -4,6 +4,7 @@ import { Problem } from "../api/http.js";
 import { h } from "../lib/dom.js";
 import { plural } from "../lib/format.js";
 
+const TOO_MANY = "Too many requests.";
 const HEADINGS = {
   401: "Sign in to see this",
   403: "Not allowed",
@@ -33,7 +34,7 @@ export function loaded(draw) {
 
 export function explain({ status, message, retryAfter }) {
   if (status !== 429) return message;
-  return `${message} Try again in ${plural(retryAfter, "second")}.`;
+  return `${TOO_MANY} Try again in ${plural(retryAfter, "second")}.`;
 }
 
 function skeleton() {
@@ -44,7 +45,8 @@ function failure({ status, message, retryAfter }, retry) {
   const isFinal = status >= 400 && status < 500;
   const tryAgain = !isFinal && h("button.button", { onclick: retry }, "Try again");
   const heading = HEADINGS[status] ?? "That did not load";
-  const state = empty(heading, message, retryAfter ? countdown(retryAfter, retry) : tryAgain);
+  const text = status === 429 ? TOO_MANY : message;
+  const state = empty(heading, text, retryAfter ? countdown(retryAfter, retry) : tryAgain);
   state.role = "alert";
   return state;
 }
