@@ -72,6 +72,8 @@ _sender = _like(
 _event_pattern = _like(
     r"\*|[a-z_]+\.(\*|[a-z]+)", "event types such as user.deleted, or patterns such as post.*"
 )
+_claim = _like(r"[!-~]{1,100}", "a claim's name, such as cognito:username or user_metadata.name")
+ClaimName = Annotated[str, AfterValidator(_claim)]
 EventPattern = Annotated[str, AfterValidator(_event_pattern)]
 Url = Annotated[str, AfterValidator(_url)]
 Origin = Annotated[str, AfterValidator(_origin), AfterValidator(_lower)]
@@ -92,6 +94,10 @@ class Settings(BaseModel):
     list_shards: Annotated[int, AfterValidator(_power_of_two)] = 2
     oidc_issuer: Url | None = None
     oidc_audience: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
+    oidc_subject_claim: ClaimName = "sub"
+    oidc_username_claim: ClaimName = "preferred_username"
+    oidc_name_claim: ClaimName = "name"
+    oidc_audience_claim: ClaimName = "aud"
     sign_up: Literal["open", "closed"] = Field(
         default_factory=lambda given: "closed" if given["oidc_issuer"] else "open"
     )

@@ -9,10 +9,12 @@ _CREATED = (ExternalIdClaim, Profile, UsernameClaim)
 grant = Grant(("dynamodb:PutItem",), "table", tuple(f"{each.PARTITION}#" for each in _CREATED))
 
 
-def find_or_create(subject: str, username: str | None, signed_in_at: int) -> str:
+def find_or_create(
+    subject: str, username: str | None, display_name: str | None, signed_in_at: int
+) -> str:
     from kithly.features.accounts import external  # Here, so that only OIDC requests pay for it.
 
-    return external.user_id(subject, username, signed_in_at)
+    return external.user_id(subject, username, display_name, signed_in_at)
 
 
 def find(reference: str) -> str | None:

@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
 from kithly.features.accounts import erased_ids, profiles, usernames
+from kithly.features.accounts.fields import MAX_DISPLAY_NAME_LENGTH, DisplayName
 from kithly.features.accounts.items import ErasedExternalId, ExternalIdClaim
 from kithly.features.accounts.lookup import MAX_EXTERNAL_ID_LENGTH
 from kithly.model import Profile
-from kithly.platform import store
+from kithly.platform import store, text
 from kithly.platform.http import problems
 from kithly.platform.http.items import Gate
 from kithly.platform.store import cache, races
@@ -20,15 +23,27 @@ def is_valid_id(external_id: str) -> bool:
     return 0 < len(external_id) <= MAX_EXTERNAL_ID_LENGTH and external_id.isprintable()
 
 
-def user_id(subject: str, preferred_username: str | None, signed_in_at: int) -> str:
+def user_id(subject: str, username: str | None, display_name: str | None, signed_in_at: int) -> str:
     """Creates an OIDC user on first use. After a deletion, that takes a new sign-in."""
     if not is_valid_id(subject):
         raise problems.unauthorized("token_invalid", f"The token's subject must be {ID_RULE}.")
     key = ExternalIdClaim.key(subject)
     if claim := cache.get_recent([key]).get(key):
         return claim.user_id
-    label = None if preferred_username == subject else preferred_username
-    return _find_or_create(subject, label, {}, signed_in_at)[0]
+    return _find_or_create(
+        subject, username, {"display_name": _fitted(display_name)}, signed_in_at
+    )[0]
+
+
+def _fitted(name: str | None) -> str | None:
+    """A name that breaks our rules must not keep its owner from signing in."""
+    if name is None:
+        return None
+    shortened = text.first_graphemes(" ".join(name.split()), MAX_DISPLAY_NAME_LENGTH)
+    try:
+        return TypeAdapter(DisplayName).validate_python(shortened)
+    except ValidationError:
+        return None
 
 
 @races.retried

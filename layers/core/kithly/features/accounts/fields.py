@@ -10,6 +10,8 @@ from kithly.features.accounts.lookup import NAME_RULE
 from kithly.platform import email_addresses, text
 from kithly.settings import EMAIL_PATTERN
 
+MAX_DISPLAY_NAME_LENGTH = 50
+
 
 def _new_email(given: str) -> str:
     try:
@@ -37,5 +39,7 @@ NewPassword = Annotated[
     str, Field(min_length=8, max_length=256, examples=["correct horse battery"]), _COMPOSED
 ]
 TypedCode = Annotated[str, Field(max_length=64, examples=["40718265"])]
-DisplayName = Annotated[str, text.line(50), Field(description="Up to 50 characters.")]
+DisplayName = Annotated[
+    str, text.line(MAX_DISPLAY_NAME_LENGTH), Field(description="Up to 50 characters.")
+]
 Bio = Annotated[str, text.paragraphs(160), Field(description="Up to 160 characters.")]

@@ -24,7 +24,9 @@ class Users(Protocol):
     def grant(self) -> Grant:
         """A user is created by whichever endpoint they call first."""
 
-    def find_or_create(self, subject: str, username: str | None, signed_in_at: int) -> str: ...
+    def find_or_create(
+        self, subject: str, username: str | None, display_name: str | None, signed_in_at: int
+    ) -> str: ...
 
     def find(self, reference: str) -> str | None: ...
 
@@ -78,6 +80,6 @@ def _oidc_claims(token: str, users: Users) -> tokens.Claims:
 
     identity = oidc.verify(token)
     user_id = users.find_or_create(
-        identity.subject, identity.preferred_username, identity.signed_in_at
+        identity.subject, identity.username, identity.display_name, identity.signed_in_at
     )
     return identity.claims_for(user_id)
