@@ -5,7 +5,12 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+import kithly.lifecycle.erase.items
+import kithly.lifecycle.export.items
+import kithly.lifecycle.upkeep.items
 import kithly.model
+import kithly.platform.http.items
+import kithly.platform.store.boards
 from kithly.platform.store import Item
 from kithly.platform.store.model import MODELS
 
@@ -13,20 +18,9 @@ MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError
 """What reading an item of the wrong shape can raise. No failure of the store is among them."""
 
 
-_SHARED = (
-    "kithly.lifecycle.erase.items",
-    "kithly.lifecycle.export.items",
-    "kithly.lifecycle.upkeep.items",
-    "kithly.platform.http.items",
-    "kithly.platform.store.boards",
-)
-
-
 @cache
 def models() -> list[type[Item]]:
     feature_modules("items")
-    for module in _SHARED:
-        import_module(module)
     return list(MODELS.values())
 
 
