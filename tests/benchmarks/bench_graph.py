@@ -184,9 +184,9 @@ def test_five_thousand_friends(world, ada, ben, friends_each):
 
 
 def megabytes_once_imported(module):
-    """Of a new process that has also loaded DynamoDB's model, as Linux reports it."""
+    """Of a new process that has also made its DynamoDB client, as Linux reports it."""
     program = (
-        f"import {module}, kithly.aws as aws; aws.session().get_service_model('dynamodb');"
+        f"import {module}, kithly.platform.aws as aws; aws.client('dynamodb');"
         "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )
     return int(subprocess.check_output([sys.executable, "-c", program])) / 1024

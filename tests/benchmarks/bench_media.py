@@ -19,8 +19,8 @@ from tests.harness.media import exif, fill_feeds, picture, saved
 CLEAN = """
 import resource, sys
 from pathlib import Path
-from kithly.media.cleaning import process
-from kithly.media.cleaning.result import Rejected
+from kithly.features.media.cleaning import process
+from kithly.features.media.cleaning.result import Rejected
 source = Path(sys.argv[1])
 try:
     outcome = process.clean(source, source.with_suffix(".clean")) and "ready"

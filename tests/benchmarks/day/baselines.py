@@ -56,7 +56,7 @@ def read_pushed_to_active(request: Request, page: Page):
 
 @endpoint("GET /pull")
 def read_pulled(request: Request, page: Page):
-    loader, reader = _scene_for(request), request.user_id
+    loader, reader = _loader_for(request), request.user_id
     pairs = list(store.query_all(Pair, reader))
     loader.add_every_pair(pairs)
     authors = [reader, *(pair.other_id for pair in pairs if pair.following)]
@@ -65,14 +65,14 @@ def read_pulled(request: Request, page: Page):
 
 
 def _read_timeline(model, request, page):
-    loader = _scene_for(request)
+    loader = _loader_for(request)
     post_ids, _ = together(
         partial(_newest, model, request.user_id, page, consistent=True), loader.load_pairs_if_few
     )
     return _render(loader, page, post_ids)
 
 
-def _scene_for(request):
+def _loader_for(request):
     """Reads reactions and relationships in ranges, and eventually consistently where it can."""
     return ViewerLoader(request.viewer, in_runs=True, at_rest=not request.rate_limit.wrote_lately)
 

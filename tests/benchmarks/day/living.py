@@ -22,7 +22,7 @@ _PARTS = {
     "kithly_functions.posts.api.create_post": "create",
     "kithly_functions.workers.outboxes": "kithly.post",
     "kithly_functions.workers.fanout": "kithly.post",
-    "kithly_functions.workers.bulk": "kithly.post",
+    "kithly_functions.workers.audiences": "kithly.post",
 }
 
 
