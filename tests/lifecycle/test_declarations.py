@@ -79,3 +79,16 @@ def test_an_export_whose_place_is_a_number_starts_again(world, ada):
     (part,) = ada.get(f"/v1/exports/{export_id}")["parts"]
     with ZipFile(BytesIO(world.browser.get(part["url"]).content)) as archive:
         assert b"zebra" in archive.read("posts-1.jsonl")
+
+
+def test_a_community_sweep_whose_place_is_a_number_starts_again(world, ada):
+    community_id = ada.post("/v1/communities", name="birds")["id"]
+    ada.post("/v1/posts", community="birds", title="zebra", text="zebra")
+    world.settle()
+    ada.delete("/v1/communities/birds")
+    world.runtime.backlog.remove(world.runtime.backlog.due("stream"))
+    message = f'SweepCommunity {{"community_id":"{community_id}","stage":5,"past":"z"}}'
+    world.runtime.backlog.add("queue-bulk", [message])
+    world.settle()
+
+    assert "zebra" not in world.stored_text()
