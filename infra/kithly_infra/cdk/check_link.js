@@ -1,4 +1,4 @@
-// Runs in CloudFront before its cache, and lets through only links that kithly.media.links signed.
+// Runs in CloudFront before its cache, and lets through only links that media/links.py signed.
 const crypto = require("crypto");
 
 const KEY = "__KEY__";

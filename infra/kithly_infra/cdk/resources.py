@@ -38,7 +38,7 @@ def statement(
 ) -> iam.PolicyStatement:
     """For a role inside `scope`."""
     actions, arn = list(grant.actions), resources[grant.resource].arn
-    if actions == ["s3:ListBucket"]:  # PendingRequest of the bucket itself, not of its objects.
+    if actions == ["s3:ListBucket"]:  # Granted on the bucket itself, not on its objects.
         listed = {"StringLike": {"s3:prefix": [f"{prefix}*" for prefix in grant.within or ("",)]}}
         return iam.PolicyStatement(actions=actions, resources=[arn], conditions=listed)
     if grant.resource == "bucket":

@@ -1,4 +1,4 @@
-"""What it takes to keep one family of derived items honest."""
+"""How `verify` checks one family of derived items, and how `rebuild` repairs it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Difference(NamedTuple, Generic[S]):
     subject: S
     """What the check's `repair` needs to be told."""
     is_upgrade: bool = False
-    """As an earlier release rightly left it: `rebuild` renews it, and `verify` passes it."""
+    """Valid in an earlier release's format: `verify` accepts it, and `rebuild` upgrades it."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Items of the site's lists, of rankings, and of each user's contributions."""
+"""Items of the site's newest-first list, and of rankings."""
 
 from collections.abc import Mapping
 from typing import Any, Self

@@ -21,11 +21,11 @@ class Stage(NamedTuple):
     name: str
     """Saved as the place of an unfinished erasure."""
     erase_page: Callable[[str, str | None, bool], str | None]
-    """Takes the owner's id, the name to go on past, and whether this is the last pass. Returns the
-    name that it has reached, or None at its end."""
+    """Takes the owner's id, a cursor, and whether this is the last pass. Returns the next cursor,
+    or None when the stage is done."""
     grants: Sequence[Grant]
     after_facts: bool = False
-    """Workers write these items in answer to other erasures, so it comes after those."""
+    """Runs after the other stages, whose deletions make workers write to these items."""
     model: type[Item] | None = None
 
 
@@ -73,7 +73,7 @@ def advance(
 
 
 def delete_facts(keys: Iterable[Key[Any]]) -> None:
-    """A reverse edge stands for the fact behind it. A post leaves its tombstone."""
+    """Given a reverse edge's key, deletes its fact. A post leaves a tombstone."""
     facts = {key.model.fact_of(key) if issubclass(key.model, ReverseEdge) else key for key in keys}
     post_keys: list[Any] = [key for key in facts if key.model is Post]
     delete_all(store.get_many(post_keys).values())

@@ -17,7 +17,7 @@ _FRESH_FOR = 10 * clock.MINUTE
 _USABLE_FOR = clock.DAY
 """While the issuer is down, its users go on with the keys that it last gave."""
 _PAUSE_SECONDS = 10
-"""After a fetch in vain, so that tokens naming made-up keys cannot flood the issuer."""
+"""The pause after a fetch that found no key, so that made-up key ids cannot flood the issuer."""
 _MAX_BYTES = 1024 * 1024
 _TIMEOUT = urllib3.Timeout(total=2)
 
@@ -41,7 +41,7 @@ class IssuerKeys:
         self._fetching = threading.Lock()
 
     def find(self, key_id: str | None) -> jwt.PyJWK | None:
-        """None if the issuer has no such key. Raises 503 if there is no telling."""
+        """None if the issuer has no such key. Raises 503 if its keys cannot be fetched."""
         with self._fetching:
             if not self._known(key_id, _FRESH_FOR) and clock.now() >= self._paused_until:
                 self._refresh()

@@ -1,4 +1,4 @@
-"""What a walk of a ranked list has served. Without it, an item that sinks comes round again."""
+"""The ids that earlier pages returned, so that an item whose rank falls is not shown twice."""
 
 from base64 import b85decode, b85encode
 from collections.abc import Iterable

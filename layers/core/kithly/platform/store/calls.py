@@ -55,8 +55,8 @@ class RetryBudget:
         time.sleep(pause / clock.SECOND)
 
 
-retry_budget: ContextVar[RetryBudget | None] = ContextVar("patience", default=None)
-gate_check: ContextVar[Callable[[], object]] = ContextVar("admission", default=lambda: None)
+retry_budget: ContextVar[RetryBudget | None] = ContextVar("retry_budget", default=None)
+gate_check: ContextVar[Callable[[], object]] = ContextVar("gate_check", default=lambda: None)
 """Waits for the gate, which runs beside a request's first read, and raises if it refuses."""
 
 

@@ -151,9 +151,7 @@ def _starting_with(
 
     def read(place: tuple[str, int, bool]) -> Rows[NameEntry]:
         start, _, hidden = place
-        if (
-            hidden and not with_hidden()
-        ):  # PendingRequest here, since the answer may have to be waited for.
+        if hidden and not with_hidden():  # Called here, in parallel: it may wait for the gate.
             return Rows([], None)
         owner = _partition(*place)
         return store.query(model, owner, prefix=start, past=past, limit=limit + 1, consistent=False)
