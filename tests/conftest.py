@@ -7,10 +7,10 @@ import time_machine
 
 from kithly.platform.logs import logger
 from kithly.settings import PREFIX, settings
+from kithly_local.testkit.configuration import UNLIMITED
 from tests.harness.world import World
 
 START = datetime(2030, 1, 7, 12, tzinfo=UTC)
-UNLIMITED = dict.fromkeys(["reads_per_minute", "writes_per_minute", "sign_ins_per_minute"], 10**9)
 
 
 @pytest.fixture(autouse=True)

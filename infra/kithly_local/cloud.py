@@ -91,16 +91,20 @@ def connect(transport: Transport) -> None:
     """From now on, the product's AWS calls go to `transport`, with dummy credentials."""
     _install_hook()
     _transport[:] = [transport]
-    os.environ[resource_variable(CDN)] = _NO_SERVER + CDN_PATH
+    link_media_to(_NO_SERVER)
     secrets.forget_all()
 
 
 def sign_urls_for(server_url: str, key: str) -> None:
     """From now on, signed URLs lead to this server. S3's cannot be made without its key."""
     os.environ.update(AWS_ENDPOINT_URL_S3=server_url + S3_PATH)
-    os.environ[resource_variable(CDN)] = server_url + CDN_PATH
+    link_media_to(server_url)
     os.environ.update(AWS_SECRET_ACCESS_KEY=key)
     _new_session()
+
+
+def link_media_to(server_url: str) -> None:
+    os.environ[resource_variable(CDN)] = server_url + CDN_PATH
 
 
 @cache

@@ -82,17 +82,18 @@ def _with_cors(api: ASGIApp) -> ASGIApp:
 
 def run(runtime: Runtime, listener: socket.socket, relay_key: str) -> None:
     """Serves until interrupted."""
-    config = uvicorn.Config(
-        application(runtime, relay_key), log_level="warning", timeout_graceful_shutdown=2
-    )
     with pumping(runtime), suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        web_server(application(runtime, relay_key)).run([listener])
+
+
+def web_server(served: ASGIApp) -> uvicorn.Server:
+    return uvicorn.Server(uvicorn.Config(served, log_level="warning", timeout_graceful_shutdown=2))
 
 
 @contextmanager
-def pumping(runtime: Runtime) -> Iterator[None]:
+def pumping(runtime: Runtime, retry_delay: int = clock.SECOND) -> Iterator[None]:
     stopping = threading.Event()
-    runtime.pump.retry_delay = clock.SECOND
+    runtime.pump.retry_delay = retry_delay
     queues = [queue for queue in runtime.pump.consumers if queue != WEBHOOKS.resource]
     expire_at = 0
 
@@ -103,7 +104,7 @@ def pumping(runtime: Runtime) -> Iterator[None]:
             runtime.s3.files.remove_expired()
             expire_at = clock.now() + clock.HOUR
         runtime.backlog.arrived.clear()
-        if not runtime.pump.step_all(*queues):
+        if not runtime.pump.step_all(*queues) and not stopping.is_set():
             runtime.backlog.arrived.wait(0.5)
 
     def send_webhooks() -> None:

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 
 import httpx
 
+from kithly_local.testkit.configuration import UNLIMITED
 from tests.harness.processes import serving
 
 _SERVICE_KEY = "a-service-key-for-fuzzing"
-_UNLIMITED = {f"{each}_per_minute": 10**9 for each in ("reads", "writes", "sign_ins")}
 _CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
     "response_headers_conformance,response_schema_conformance"
@@ -36,7 +36,7 @@ _NAMES = {
 @contextmanager
 def served(folder):
     """Gives a client that holds the service key."""
-    settings = {"service_key": _SERVICE_KEY, "email_from": "hello@example.com", **_UNLIMITED}
+    settings = {"service_key": _SERVICE_KEY, "email_from": "hello@example.com", **UNLIMITED}
     with (
         serving(folder, "--empty", **settings) as server,
         httpx.Client(

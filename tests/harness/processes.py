@@ -33,7 +33,8 @@ def kithly(*arguments, **settings):
 @contextmanager
 def serving(folder, *options, **settings):
     """`kithly serve` on a free loopback port. It is killed outright at the end."""
-    command = [*_COMMAND, "serve", "--port=0", f"--data={folder}", *options]
+    data = [] if "--test" in options else [f"--data={folder}"]
+    command = [*_COMMAND, "serve", "--port=0", *data, *options]
     log = folder.with_suffix(".log")
     with log.open("w") as output:
         process = subprocess.Popen(

@@ -4,10 +4,9 @@ import json
 from contextlib import contextmanager
 
 from kithly.features.accounts import profiles
-from kithly.platform import secret_settings, store
-from kithly.platform.aws import secrets
-from kithly.settings import PREFIX, settings
+from kithly.platform import store
 from kithly_local.runtime import Runtime
+from kithly_local.testkit.configuration import configure
 from tests.harness.browser import browser
 from tests.harness.client import Client
 
@@ -22,11 +21,7 @@ class World:
 
     def configure(self, **values):
         """Sets settings. None restores a default."""
-        for name, value in values.items():
-            self._monkeypatch.setenv(PREFIX + name.upper(), "" if value is None else str(value))
-        settings.cache_clear()
-        if any(each.name.replace("-", "_") in values for each in secret_settings.ALL):
-            secrets.forget_all()
+        configure(values, self._monkeypatch.setenv)
 
     def user(self, username, **fields):
         """An account with no password, which is much quicker to make than one that signs up."""

@@ -53,11 +53,11 @@ def source(request, tmp_path):
     return f"git+{copy.as_uri()}"
 
 
-def install(requirement, folder):
+def install(requirement, folder, *others):
     """Into a new environment, whose programs are in the folder returned."""
     run(find_uv_bin(), "venv", "--python", sys.executable, "venv", cwd=folder)
     pins = f"--constraint={ROOT / 'requirements.txt'}"
-    run(find_uv_bin(), "pip", "install", "--python=venv", pins, requirement, cwd=folder)
+    run(find_uv_bin(), "pip", "install", "--python=venv", pins, requirement, *others, cwd=folder)
     return folder / "venv" / "bin"
 
 
@@ -95,6 +95,21 @@ def test_the_local_extra_serves_a_feed_and_the_web_client(source, tmp_path):
     assert "/_web/main.js" in page.text
     assert "javascript" in script.headers["content-type"]
     assert_asks_for("cdk", attempt(programs / "python", "-m", "kithly_infra.cdk.app", cwd=tmp_path))
+
+
+@pytest.mark.parametrize("source", ["wheel"], indirect=True)
+def test_the_local_extra_gives_pytest_a_new_backend_in_under_a_second(source, tmp_path):
+    programs = install(f"kithly[local] @ {source}", tmp_path, "pytest", "httpx")
+    (app := tmp_path / "app").mkdir()
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/testing.md").read_text(), re.S)
+    (app / "test_social.py").write_text(example)
+
+    printed = run(programs / "pytest", "--durations=0", "--durations-min=0", cwd=app)
+
+    assert "4 passed" in printed
+    _first, *later = map(float, re.findall(r"([\d.]+)s setup", printed))  # Slowest first.
+    assert len(later) == 3
+    assert max(later) < 1
 
 
 def test_the_cdk_extra_synthesizes_the_construct(source, tmp_path):

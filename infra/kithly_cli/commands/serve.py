@@ -1,4 +1,7 @@
 import secrets
+import socket
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,19 +14,53 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     empty: Annotated[bool, typer.Option("--empty", help="Seed no demo data.")] = False,
     data: DataOption = DEFAULT_DATA,
+    test: Annotated[
+        bool, typer.Option("--test", help="Keep nothing, lift the rate limits, and add /_test.")
+    ] = False,
 ) -> None:
     """Run the whole backend on loopback."""
+    from kithly_local import server
+
+    if test and data != DEFAULT_DATA:
+        raise Failure("--test keeps nothing, so it takes no --data.")
+    try:
+        listener = server.listen(port)
+    except OSError as error:
+        raise Failure(f"Cannot listen on port {port}: {error.strerror}") from None
+    with listener:
+        if test:
+            _serve_for_tests(listener)
+        else:
+            _serve_folder(listener, data, empty)
+
+
+def _serve_for_tests(listener: socket.socket) -> None:
+    from kithly.platform.logs import logger
+    from kithly.settings import InvalidSetting
+    from kithly_local import server
+    from kithly_local.testkit.serving import ResettableBackend
+
+    url = server.url_of(listener)
+    logger.setLevel("WARNING")
+    try:
+        with ResettableBackend(url) as backend, suppress(KeyboardInterrupt):
+            typer.echo(
+                f"Kithly is serving tests at {url}\nAPI docs: {url}/docs\n"
+                f"Service key: {backend.new_service_key or 'as in KITHLY_SERVICE_KEY'}"
+            )
+            server.web_server(backend).run([listener])
+    except InvalidSetting as cause:
+        raise Failure(str(cause)) from None
+
+
+def _serve_folder(listener: socket.socket, data: Path, empty: bool) -> None:
     from kithly.features.accounts import lookup
     from kithly.platform.logs import logger
     from kithly_cli.target import held, refuse_unfinished_restore
     from kithly_local import cloud, folder, server
     from kithly_local.demo import seeding
 
-    try:
-        listener = server.listen(port)
-    except OSError as error:
-        raise Failure(f"Cannot listen on port {port}: {error.strerror}") from None
-    with listener, held(data) as runtime:
+    with held(data) as runtime:
         refuse_unfinished_restore()
         running = folder.RunningServer(server.url_of(listener), secrets.token_hex(16))
         cloud.sign_urls_for(*running)

@@ -1,0 +1,1 @@
+"""The test kit: a backend that keeps nothing, and the pytest fixture that runs one."""
