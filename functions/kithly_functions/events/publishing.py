@@ -1,15 +1,22 @@
 from collections.abc import Iterator
 from typing import Any
 
-from kithly.features.events import log, views, webhooks
-from kithly.features.events.webhooks import SendEvent
+from kithly.features.events import log, outbound, webhooks
+from kithly.features.events.messages import SendEvent
 from kithly.lifecycle import registry
 from kithly.lifecycle.events import EventRecord, Events
+from kithly.model import Profile
 from kithly.platform import bucket
 from kithly.platform.runtime.access import write_files
 from kithly.platform.runtime.router import Route
 from kithly.platform.secret_settings import WEBHOOK_SECRET
 from kithly_functions.jobs import Change, Message, job, route
+
+
+def _erased_id(change: Change[Any]) -> str | None:
+    """A deletion takes the external id out of the table, so the message must carry it."""
+    is_deletion = isinstance(change.new, Profile) and change.new.deleted
+    return change.old.external_id if is_deletion else None
 
 
 def _publishing(declared: Events[Any]) -> Route:
@@ -18,7 +25,7 @@ def _publishing(declared: Events[Any]) -> Route:
         for event in declared.of(change):
             yield event
             if not event.imported and webhooks.is_wanted(event.type):
-                yield SendEvent(event=event)
+                yield SendEvent(event=event, user_external_id=_erased_id(change))
 
     return publish
 
@@ -33,4 +40,4 @@ def log_events(events: list[EventRecord]) -> None:
 
 @job(SendEvent, also=[WEBHOOK_SECRET.grant])
 def send_events(messages: list[SendEvent]) -> None:
-    webhooks.deliver(messages, lambda message: views.render(message.event))
+    webhooks.deliver(messages, outbound.render)

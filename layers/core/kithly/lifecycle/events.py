@@ -26,6 +26,9 @@ class EventRecord(Message, queue=EVENTS, name="Happened"):
     root_id: str | None = None
     quote_id: str | None = None
     community_id: str | None = None
+    media_id: str | None = None
+    report_id: str | None = None
+    status: str | None = None
     role: str | None = None
     previous_role: str | None = None
     imported: bool = False

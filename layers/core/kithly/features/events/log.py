@@ -17,7 +17,11 @@ COLUMNS = {
     "id": "string",
     "type": "string",
     "created_at": "timestamp",
-    **{name: "string" for name in EventRecord.model_fields if name.endswith(("_id", "role"))},
+    **{
+        name: "string"
+        for name, field in EventRecord.model_fields.items()
+        if field.annotation == str | None
+    },
     "imported": "boolean",
 }
 """In types that both Athena and DuckDB know."""

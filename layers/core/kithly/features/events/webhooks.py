@@ -9,8 +9,8 @@ from typing import TypeVar
 
 import urllib3
 
+from kithly.features.events import outbound
 from kithly.features.events.views import EventView
-from kithly.lifecycle.events import EventRecord
 from kithly.model.queues import WEBHOOKS
 from kithly.platform import clock
 from kithly.platform.logs import logger
@@ -57,11 +57,7 @@ def deliver(messages: Sequence[M], render: Callable[[M], EventView | None]) -> N
     if not (url := settings().webhook_url):
         return
     keys = signing_keys(WEBHOOK_SECRET.value())
-    events = {
-        message: event
-        for message, event in zip(messages, each(render, messages), strict=True)
-        if event
-    }
+    events = outbound.prepare(messages, render)
     accepted = each(lambda event: _post(url, keys, event), events.values())
     if not all(accepted):
         raise Unfinished(
@@ -98,7 +94,3 @@ def _post(url: str, keys: Sequence[bytes], event: EventView) -> bool:
 def _connections() -> urllib3.PoolManager:
     timeout = urllib3.Timeout(total=TIMEOUT_SECONDS)
     return urllib3.PoolManager(maxsize=WEBHOOKS.batch_size, retries=False, timeout=timeout)
-
-
-class SendEvent(Message, queue=WEBHOOKS, name="SendEvent"):
-    event: EventRecord

@@ -1,14 +1,16 @@
-"""Erasure and export of media."""
+"""Erasure, export and events of media."""
 
 from collections.abc import Iterator, Sequence
 
 from kithly.features.media.items import Media, served_key
 from kithly.lifecycle.erase.stages import erasing, erasing_files
+from kithly.lifecycle.events import EventRecord, Events, event_for
 from kithly.lifecycle.export.archive import Archive
 from kithly.lifecycle.export.records import Record, Section, fields_of, iso_time, section
 from kithly.lifecycle.registry import Lifecycle
 from kithly.platform import bucket, ids
 from kithly.platform.runtime.access import read_files
+from kithly.platform.runtime.router import Change
 from kithly.reading import ViewerLoader
 
 
@@ -31,10 +33,17 @@ def path_of(media: Media) -> str:
     return f"media/{media.file}"
 
 
+def of_media(change: Change[Media]) -> Iterator[EventRecord]:
+    media = change.new
+    if change.touches("status") and media.status == "ready":
+        yield event_for(change, "media", "ready", user_id=media.key_owner, media_id=media.id)
+
+
 LIFECYCLE = Lifecycle(
     account_stages=[erasing(Media), erasing_files(bucket.UPLOADS), erasing_files(bucket.SERVED)],
     sections=[
         section("media", Media, media),
         Section("media files", Media, _add_files, page=1, grants=read_files(bucket.SERVED)),
     ],
+    events=[Events(Media, of_media)],
 )

@@ -1,12 +1,14 @@
-"""Erasure and export of reports."""
+"""Erasure, export and events of reports."""
 
 from collections.abc import Iterator, Sequence
 
 from kithly.features.reports.items import HeldFile, QueuedReport, Report, Snapshot
 from kithly.lifecycle.erase.stages import erasing
+from kithly.lifecycle.events import EventRecord, Events, event_for
 from kithly.lifecycle.export.records import Record, fields_of, iso_time, section
 from kithly.lifecycle.registry import Lifecycle
 from kithly.platform import ids, store
+from kithly.platform.runtime.router import Change
 from kithly.reading import ViewerLoader
 
 
@@ -17,6 +19,20 @@ def reports(_: ViewerLoader, page: Sequence[Report]) -> Iterator[Record]:
         yield {**fields_of(report, "id user_id post_id reason"), "created_at": made_at}
 
 
+def of_report(change: Change[Report]) -> Iterator[EventRecord]:
+    report = change.new
+    about = {
+        "report_id": report.id,
+        "user_id": report.reporter_id,
+        "other_user_id": report.user_id,
+        **fields_of(report, "post_id community_id"),
+    }
+    if change.created:
+        yield event_for(change, "report", "created", **about)
+    elif change.touches("status") and report.status != "open":
+        yield event_for(change, "report", "resolved", **about, status=report.status)
+
+
 LIFECYCLE = Lifecycle(
     account_stages=[
         erasing(Report),
@@ -25,4 +41,5 @@ LIFECYCLE = Lifecycle(
     ],
     community_stages=[erasing(QueuedReport)],
     sections=[section("reports", Report, reports)],
+    events=[Events(Report, of_report)],
 )
