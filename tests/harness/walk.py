@@ -85,6 +85,8 @@ class Walk:
             if listed := _choices(schema):
                 needs_none = not parameter["required"] and "default" not in schema
                 options[slot] = listed + [None] * needs_none
+            elif slot == ("path", "emoji"):
+                options[slot] = ["🔥"]
             elif slot == ("query", "limit"):
                 options[slot] = [100]
             elif _is_free_text(parameter):

@@ -1,5 +1,8 @@
 from kithly.platform.runtime.worker import Worker
+from kithly_functions.emoji.counting import settle_emoji
 from kithly_functions.hashtags.indexing import index_hashtags, rank_hashtags
 from kithly_functions.reactions.counting import settle_reactions
 
-handler = Worker(settle_reactions, index_hashtags, rank_hashtags, timeout_seconds=60, memory_mb=512)
+handler = Worker(
+    settle_reactions, settle_emoji, index_hashtags, rank_hashtags, timeout_seconds=60, memory_mb=512
+)

@@ -53,6 +53,22 @@ def _power_of_two(value: int) -> int:
     return value
 
 
+def bare_emoji(emoji: str) -> str:
+    """Without variation selectors, which some keyboards add and others do not."""
+    return emoji.replace("\ufe0f", "").replace("\ufe0e", "")
+
+
+def _distinct_emoji(values: tuple[str, ...]) -> tuple[str, ...]:
+    import regex  # Slow to import, and most sites keep the default.
+
+    for value in values:
+        if bare_emoji(value).isascii() or not regex.fullmatch(r"(?=\p{Emoji})\X", value):
+            raise ValueError(f"should be single emoji with commas between, not {value!r}")
+    if len(set(map(bare_emoji, values))) < len(values):
+        raise ValueError("should name each emoji once")
+    return values
+
+
 def _split(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
@@ -89,6 +105,12 @@ class Settings(BaseModel):
     requests_per_second: PositiveInt = 500
     post_max_chars: PositiveInt = 140
     image_max_bytes: Annotated[int, Field(gt=0, le=100 * 2**20)] = 5 * 2**20
+    reactions: Annotated[
+        tuple[str, ...],
+        Field(min_length=1, max_length=12),
+        BeforeValidator(_split),
+        AfterValidator(_distinct_emoji),
+    ] = ("❤️", "😂", "😮", "😢", "👏", "🔥")
     celebrity_followers: PositiveInt = 10_000
     feed_lease_seconds: PositiveInt = 5 * 24 * 3600
     list_shards: Annotated[int, AfterValidator(_power_of_two)] = 2

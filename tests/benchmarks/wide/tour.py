@@ -87,7 +87,7 @@ class Tour:
 
     def posts(self):
         site = self.site
-        for reaction in ("like", "repost", "bookmark"):
+        for reaction in ("like", "repost", "bookmark", "reactions/🔥"):
             self.do_and_undo(f"/v1/posts/{site.their_post_ids[0]}/{reaction}", by=site.crowd[1])
         self.do_and_undo(f"/v1/posts/{site.post_id}/downvote")
         post = f"/v1/posts/{self.call('POST /v1/posts', text=TEXT[:140])['id']}"

@@ -91,7 +91,7 @@ class Life:
         self.fan.put(f"/v1/posts/{self.own}/repost")
         self.fan.put(f"/v1/posts/{self.own}/bookmark")
         self.theirs = self.friend.publish("Hello @leaver")
-        for reaction in ("like", "repost", "bookmark"):
+        for reaction in ("like", "repost", "bookmark", "reactions/🔥"):
             leaver.put(f"/v1/posts/{self.theirs}/{reaction}")
         self.comment = leaver.publish(MARKER, parent_id=self.theirs)
         self.answer = self.fan.publish("An answer", parent_id=self.comment)

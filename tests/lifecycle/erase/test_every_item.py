@@ -17,6 +17,7 @@ GONE_WITH = {
     "Latest": "its post",
     "Submission": "its post",
     "Reactor": "its reaction",
+    "EmojiReactor": "its reaction",
     "Bookmark": "its reaction",
     "Friend": "its pair",
     "Blocked": "its pair",

@@ -36,7 +36,8 @@ def delete_all_that_is_derived(world):
     remove(world, [wire for wire in wires if not model_of(wire).FACT])
     for wire in wires:
         if issubclass(model := model_of(wire), Counted):
-            write(world, {name: wire[name] for name in wire if name not in model.counts()})
+            counts = model.from_wire(wire).held_counts()
+            write(world, {name: wire[name] for name in wire if name not in counts})
 
 
 def lose_the_stream(world):

@@ -61,6 +61,7 @@ class Town:
             like(fan, self.post)
         ben.put(f"/v1/posts/{self.post}/repost")
         ada.put(f"/v1/posts/{self.post}/bookmark")
+        ada.put(f"/v1/posts/{self.post}/reactions/🔥")
         self.comment = ben.publish("Lovely", parent_id=self.post)
         middle = dev.publish("To be deleted", parent_id=self.comment)
         self.leaf = ada.publish("Under a placeholder", parent_id=middle)

@@ -2,12 +2,20 @@
 
 from typing import Literal, Self
 
-from pynamodb.attributes import JSONAttribute, UnicodeAttribute
+from pynamodb.attributes import JSONAttribute, UnicodeAttribute, UnicodeSetAttribute
 
 from kithly.model.attachments import Attachments
 from kithly.platform import ids
 from kithly.platform.store import Item, Key
-from kithly.platform.store.attributes import HexList, Integer, content, count, flag, kept
+from kithly.platform.store.attributes import (
+    HexList,
+    Integer,
+    content,
+    count,
+    counts_by_label,
+    flag,
+    kept,
+)
 from kithly.platform.store.edges import Counted
 
 Visibility = Literal["public", "followers", "friends"]
@@ -51,6 +59,7 @@ class Post(Counted):
     likes = count()
     downvotes = count()
     reposts = count()
+    emoji = counts_by_label()
     comments = count()
     branches = count()
     """Its direct replies, with the removed ones and the deleted ones that still hold replies."""
@@ -95,6 +104,8 @@ class Reaction(Item):
     """LIKE or DOWNVOTE."""
     repost_id = UnicodeAttribute(null=True)
     bookmarked_at = Integer(null=True)
+    emoji = UnicodeSetAttribute(null=True)
+    """Without their variation selectors."""
 
     @property
     def user_id(self) -> str:

@@ -13,6 +13,7 @@ from kithly.platform import clock
 from kithly.platform.http import Listing, View
 from kithly.platform.text import without_direction_controls
 from kithly.reading import ViewerLoader, visibility
+from kithly.settings import bare_emoji, settings
 
 
 class PostCounts(View):
@@ -33,6 +34,12 @@ class Reactions(View):
 
 class Reacted(View):
     viewer: Reactions
+
+
+class EmojiCount(View):
+    emoji: str = Field(examples=["🔥"])
+    count: int
+    mine: bool
 
 
 class Mention(View):
@@ -68,6 +75,9 @@ class PostView(View):
     media: list[MediaView] = Field(default_factory=list)
     counts: PostCounts = Field(default_factory=PostCounts)
     viewer: Reactions = Field(default_factory=Reactions)
+    reactions: list[EmojiCount] = Field(
+        default_factory=list, description="In the site's order, without those at 0."
+    )
     reposted_by: Card | None = None
     reposted_at: datetime | None = None
     created_at: datetime
@@ -123,7 +133,7 @@ def reacted(reaction: Reaction) -> Reacted:
 
 
 def _without_quote(loader: ViewerLoader, post: Post) -> PostView:
-    author = loader.profile(post.author_id)
+    author, own = loader.profile(post.author_id), loader.reaction(post.id)
     community = loader.community(post.community_id) if post.community_id else None
     return PostView(
         id=post.id,
@@ -140,13 +150,25 @@ def _without_quote(loader: ViewerLoader, post: Post) -> PostView:
         entities=_entities(post, post),
         media=[attached(post.author_id, each) for each in post.media],
         counts=PostCounts.model_validate(post, from_attributes=True),
-        viewer=reactions(loader.reaction(post.id)),
+        viewer=reactions(own),
+        reactions=_emoji_counts(post, own) if post.emoji or own.emoji else [],
         created_at=clock.to_datetime(post.created_at),
         edited_at=clock.to_datetime(post.edited_at) if post.edited_at else None,
         removed=post.removed,
         locked=post.locked,
         pinned=post.pinned,
     )
+
+
+def _emoji_counts(post: Post, own: Reaction) -> list[EmojiCount]:
+    shown = []
+    for emoji in settings().reactions:
+        stored = bare_emoji(emoji)
+        mine = stored in (own.emoji or ())
+        # The viewer's own shows before a worker has counted it.
+        if count := max((post.emoji or {}).get(stored, 0), int(mine)):
+            shown.append(EmojiCount(emoji=emoji, count=count, mine=mine))
+    return shown
 
 
 def _entities(post: Post, holder: Post | PostBody) -> list[Entity]:

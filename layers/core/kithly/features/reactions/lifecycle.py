@@ -36,6 +36,7 @@ def reactions(_: ViewerLoader, page: Sequence[Reaction]) -> Iterator[Record]:
         yield {
             "post_id": reaction.post_id,
             **shown.reactions(reaction).model_dump(),
+            "emoji": sorted(reaction.emoji or ()),
             "reposted_at": reaction.repost_id and iso_time(ids.created_at(reaction.repost_id)),
             "bookmarked_at": iso_time(reaction.bookmarked_at),
         }

@@ -10,7 +10,7 @@ from kithly.model.tombstones import deletion
 from kithly.platform import store
 from kithly.platform.store import Item, Key, Write, races
 
-_PARTS = ("vote", "repost_id", "bookmarked_at")
+_PARTS = ("vote", "repost_id", "bookmarked_at", "emoji")
 
 
 def unvote(key: Key[Reaction], direction: int) -> None:
@@ -24,6 +24,18 @@ def unrepost(key: Key[Reaction]) -> None:
 
 def unbookmark(key: Key[Reaction]) -> None:
     _undo(key, ["bookmarked_at"])
+
+
+@races.retried
+def remove_emoji(key: Key[Reaction], emoji: str) -> None:
+    reaction = store.get(key)
+    if not reaction or emoji not in (reaction.emoji or ()):
+        return
+    if others := reaction.emoji - {emoji}:
+        as_read = Reaction.emoji == reaction.emoji
+        store.commit(store.update(key, Reaction.emoji.set(others), when=as_read))
+    else:
+        store.commit(_removal(reaction, ["emoji"]))
 
 
 def undo_all(key: Key[Reaction]) -> None:

@@ -14,6 +14,7 @@ from kithly.lifecycle import registry
 from kithly.lifecycle.checks import Miscount
 from kithly.platform import store
 from kithly.platform.store import Item, Key
+from kithly.platform.store.attributes import Integer
 from kithly.platform.store.edges import Counted, ReverseEdge
 
 Tallies = dict[Key[Any], Counter[str]]
@@ -27,7 +28,9 @@ def tallies_in(page: Iterable[Item]) -> Tallies:
         added = item.tallies() if isinstance(item, ReverseEdge) else []
         for key, name in chain(added, *(each.tallies(item) for each in recounts.values())):
             tallies[key][name] += 1
-        if type(item) in recounts or (isinstance(item, Counted) and any(_held(item).values())):
+        if type(item) in recounts or (
+            isinstance(item, Counted) and any(item.held_counts().values())
+        ):
             tallies.setdefault(item.own_key, Counter())
     return tallies
 
@@ -43,14 +46,11 @@ def miscounts(sums: Tallies) -> Iterator[Miscount]:
             yield from _of_counted(item, total)
 
 
-def _held(item: Counted) -> dict[str, int]:
-    return {name: getattr(item, name) for name in item.counts()}
-
-
 def _of_counted(item: Counted, total: Mapping[str, int]) -> Iterator[Miscount]:
-    if wrong := {name: held for name, held in _held(item).items() if held != total[name]}:
+    counts = dict.fromkeys([*item.counts(), *total], 0) | item.held_counts()
+    if wrong := {name: held for name, held in counts.items() if held != total[name]}:
         what = ", and ".join(f"has {name} {wrong[name]}, not {total[name]}" for name in wrong)
-        actions = [getattr(type(item), name).set(total[name]) for name in wrong]
+        actions = [Integer(attr_name=name).set(total[name]) for name in wrong]
         as_read = store.present() & store.equal(Counted.counts_version, item.counts_version)
         write = store.update(item.own_key, *actions, Counted.counts_version.add(1), when=as_read)
         yield Miscount(item.own_key, what, str(item.counts_version), write)

@@ -1,11 +1,11 @@
 """Attribute types, and what an attribute is for."""
 
 from base64 import b64decode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar, cast
 
 from pynamodb.attributes import Attribute, BooleanAttribute, UnicodeSetAttribute
-from pynamodb.constants import BINARY, NUMBER
+from pynamodb.constants import BINARY, MAP, NUMBER
 
 A = TypeVar("A", bound=Attribute[Any])
 
@@ -44,6 +44,21 @@ class HexList(Attribute[Sequence[str]]):
         return tuple(values)
 
 
+class Counters(Attribute[Mapping[str, int]]):
+    """Numbers by label, each stored as an attribute of its own: `name:label`.
+
+    DynamoDB cannot add to a number in a map that is absent, and an empty map would cost every item.
+    """
+
+    attr_type = MAP
+
+    def stored_name(self, label: str) -> str:
+        return f"{self.attr_name}:{label}"
+
+    def serialize(self, value: Mapping[str, int]) -> dict[str, dict[str, str]]:
+        return {self.stored_name(label): {NUMBER: str(each)} for label, each in value.items()}
+
+
 def _bytes(value: bytes | str) -> bytes:
     """Stream records and backups are JSON, which has them in base64."""
     return b64decode(value) if isinstance(value, str) else value
@@ -60,6 +75,11 @@ def number() -> Integer:
 def count() -> Integer:
     """A sum of tallies, which `rebuild` sets and backups leave out."""
     return _mark(number(), "count")
+
+
+def counts_by_label() -> Counters:
+    """Like `count`, for labels that are not known in advance. None where there is no count."""
+    return _mark(Counters(null=True), "count")
 
 
 def content(attribute: A) -> A:

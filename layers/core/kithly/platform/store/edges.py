@@ -40,6 +40,12 @@ class Counted(Item):
     def counts(cls) -> list[str]:
         return [name for name, each in cls.get_attributes().items() if purpose_of(each) == "count"]
 
+    def held_counts(self) -> dict[str, int]:
+        """By the names that they are stored under, which tallies use."""
+        stored = self.to_wire().items()
+        counts = self.counts()
+        return {name: int(typed["N"]) for name, typed in stored if name.split(":")[0] in counts}
+
     @classmethod
     def clearing_content(cls) -> list[store.Action]:
         every = cls.get_attributes().values()
@@ -195,5 +201,5 @@ def _count_writes(moves: list[_Move]) -> list[Write[Item]]:
 
 
 def _add(key: Key[Counted], steps: Mapping[str, int]) -> Write[Item]:
-    actions = [getattr(key.model, name).add(step) for name, step in sorted(steps.items()) if step]
+    actions = [Integer(attr_name=name).add(step) for name, step in sorted(steps.items()) if step]
     return store.update(key, *actions, Counted.counts_version.add(1), when=store.present())

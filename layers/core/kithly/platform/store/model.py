@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 from pynamodb.attributes import Attribute, AttributeContainer, UnicodeAttribute
 
 from kithly.platform import clock
-from kithly.platform.store.attributes import Integer
+from kithly.platform.store.attributes import Counters, Integer
 
 Wire = dict[str, dict[str, Any]]
 T_co = TypeVar("T_co", bound="Item", covariant=True)
@@ -118,15 +118,23 @@ class Item(AttributeContainer):
         for name, typed in wire.items():
             if attribute := attributes.get(name):
                 values[name] = attribute.deserialize(typed[attribute.attr_type])
+                continue
+            family, _, label = name.partition(":")
+            if isinstance(attributes.get(family), Counters):
+                values.setdefault(family, {})[label] = int(typed["N"])
         return item
 
     def to_wire(self) -> Wire:
         attributes, defaults = self.get_attributes(), _defaults(type(self))
-        return {
-            name: {attributes[name].attr_type: attributes[name].serialize(value)}
-            for name, value in self.attribute_values.items()
-            if value is not None and value != defaults.get(name)
-        }
+        wire: Wire = {}
+        for name, value in self.attribute_values.items():
+            if value is None or value == defaults.get(name):
+                continue
+            if isinstance(attribute := attributes[name], Counters):
+                wire |= attribute.serialize(value)
+            else:
+                wire[name] = {attribute.attr_type: attribute.serialize(value)}
+        return wire
 
 
 def model_of(wire: Wire) -> type[Item] | None:

@@ -1,0 +1,1 @@
+"""Emoji reactions. They are kept in the `Reaction` item, and so go when it does."""
