@@ -167,6 +167,8 @@ def _variables_of(stage: str) -> dict[str, str]:
     }
     if not variables:
         raise Failure(f"The stack {name} holds no deployed Kithly. It is {stack['StackStatus']}.")
+    # CloudFormation reads emoji back as question marks, and no command needs them.
+    variables.pop(f"{PREFIX}REACTIONS", None)
     return variables
 
 

@@ -102,7 +102,7 @@ def test_no_endpoint_fails_for_want_of_a_user(world, service, ada, ben):
 
     for method, path, operation in sorted(calls, key=lambda call: call[0] == "DELETE"):
         if operation["security"]:
-            known = {"user": ben.id, "name": "knitting", "kind": "posts"}
+            known = {"user": ben.id, "name": "knitting", "kind": "posts", "emoji": "🔥"}
             target = path.format(**known, id=report_id if "/reports/" in path else post_id)
             content = operation.get("requestBody", {}).get("content", {})
             body = content.get("application/json", {}).get("example")

@@ -52,6 +52,7 @@ def test_every_operation_refuses_in_sentences(world, ada, ben):
     world.configure(service_key=(key := "a-service-key-for-tests"))
     found(ada, ben)
     names = {"user": "@ben", "name": "garden", "id": submit(ada), "kind": "posts", "tag": "x"}
+    names["emoji"] = "🔥"
     world.settle()
     callers = [world.visitor, Client(world, token="junk"), Client(world, token=key), admin(world)]
     document, refusals = world.visitor.get("/openapi.json").json, set()

@@ -52,6 +52,7 @@ class Tour:
             *(them + name for name in ("", "/relationship", "/mutuals")),
             *(GARDEN + name for name in ("", "/members", "/posts", "/log", "/analytics")),
             *(f"/v1/posts/{site.post_id}{name}" for name in ("", "/likes", "/comments")),
+            f"/v1/posts/{site.post_id}/reactions/🔥",
             f"/v1/posts/{site.deepest_id}/ancestors",
         ):
             self.call(f"GET {path}")

@@ -53,6 +53,7 @@ def _values(town, path, parameter):
         "ids": [",".join(posts if "posts" in path else users)],
         "to": [f"{town.ben.id},{town.dev.id}"] if parameter.get("required") else [None],
         "tag": ["tulips", "seeds", "wine"],
+        "emoji": ["🔥"],
         "q": ["a", "love", "g"],
         "limit": [100],
         "window": ["day", "all"],
