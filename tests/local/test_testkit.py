@@ -6,13 +6,18 @@ import re
 import subprocess
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
 
 import httpx
 import pytest
+from PIL import Image
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
 
 from kithly_local.backlog import DEAD, STREAM
+from kithly_local.gateway import HttpRequest
 from kithly_local.testkit.client import Backend, KithlyError
 from kithly_local.testkit.disposable import DisposableRuntime, Unsettled
 from tests.harness import processes
@@ -185,6 +190,33 @@ def test_settling_waits_for_webhooks(backend):
         receiver.shutdown()
 
 
+def test_an_upload_is_served_once_settled_and_goes_with_a_reset(backend):
+    Image.new("RGB", (8, 8)).save(file := BytesIO(), "PNG")
+    ada, size = backend.user("ada"), len(file.getvalue())
+    media = call(backend, ada, "POST", "/v1/media", content_type="image/png", size=size).json()
+    upload = media["upload"]
+    httpx.post(upload["url"], data=upload["fields"], files={"file": file}).raise_for_status()
+
+    backend.settle()
+
+    url = call(backend, ada, "GET", f"/v1/media/{media['id']}").json()["url"]
+    assert httpx.get(url).status_code == 200
+    backend.reset()
+    assert httpx.get(url).status_code == 403
+
+
+def test_a_websocket_gets_notifications_until_a_reset(backend):
+    ada, ben = backend.user("ada"), backend.user("ben")
+    with connect(call(backend, ada, "POST", "/v1/realtime/tickets").json()["url"]) as socket:
+        call(backend, ben, "PUT", f"/v1/users/{ada.id}/follow")
+        assert ben.id in socket.recv(30)
+
+        backend.reset()
+
+        with pytest.raises(ConnectionClosed):
+            socket.recv(30)
+
+
 def test_settling_reports_work_that_failed():
     runtime = DisposableRuntime()
     runtime.backlog.add(STREAM + DEAD, ["{}"])
@@ -193,26 +225,26 @@ def test_settling_reports_work_that_failed():
         runtime.settle()
 
 
-def test_requests_under_way_leave_nothing_in_the_next_backend(backend):
-    def sign_up(number):
-        account = {"username": f"user_{number}", "email": f"u{number}@example.com"}
-        return httpx.post(
-            f"{backend.url}/v1/users", json=account | {"password": "correct horse battery"}
-        )
+def test_closing_waits_for_a_request_under_way_and_refuses_later_ones():
+    runtime, request = DisposableRuntime(), HttpRequest("GET", "/v1/users/@ada")
+    entered, released = threading.Event(), threading.Event()
 
-    with ThreadPoolExecutor(4) as pool:
-        answers = pool.map(sign_up, range(12))
-        next(answers)
-        backend.reset()
-        sessions = [answer.json() for answer in answers if answer.status_code == 201]
-    backend.settle()
+    def hold(_call, proceed):
+        entered.set()
+        released.wait(30)
+        return proceed()
 
-    # An account belongs whole to one backend: it is found if and only if its token works.
-    for session in sessions:
-        bearer = {"Authorization": f"Bearer {session['access_token']}"}
-        mine = httpx.get(f"{backend.url}/v1/me", headers=bearer)
-        found = httpx.get(f"{backend.url}/v1/users/{session['user']['id']}")
-        assert (mine.status_code, found.status_code) in [(200, 200), (401, 404)]
+    runtime.cloud.interceptors.append(hold)
+    with ThreadPoolExecutor(2) as pool:
+        answer = pool.submit(runtime.request, request)
+        assert entered.wait(30)
+        closing = pool.submit(runtime.close)
+        finished_early = wait([closing], timeout=0.2).done
+        released.set()
+
+    assert not finished_early
+    assert answer.result()["statusCode"] == 404
+    assert runtime.request(request)["statusCode"] == 503
 
 
 def test_an_ordinary_server_has_no_controls(tmp_path):

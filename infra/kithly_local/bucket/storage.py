@@ -39,6 +39,10 @@ class Files:
             if path.name not in named:  # Left by a crash between the disk and the journal.
                 path.unlink()
 
+    def discard(self) -> None:
+        """Removes every file from the disk now. For a bucket that will not be used again."""
+        shutil.rmtree(self._folder, ignore_errors=True)
+
     def path(self, file: Stored) -> Path:
         """Of a file that is whole."""
         path = self._folder / file.name

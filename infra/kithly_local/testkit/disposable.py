@@ -56,6 +56,7 @@ class DisposableRuntime(Runtime):
             self._changed.wait_for(lambda: not self._invocations)
         for receiver in list(self.sockets.receivers.values()):
             receiver(None)
+        self.s3.files.discard()
 
     def _busy_queues(self) -> list[str]:
         with self.journal.atomically():  # So that no work slips from one queue to another unseen.
