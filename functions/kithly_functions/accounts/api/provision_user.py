@@ -6,7 +6,8 @@ from kithly.features.accounts import external, fields, lookup, views
 from kithly.features.accounts.items import EmailClaim, ExternalIdClaim, UsernameClaim
 from kithly.model import Profile
 from kithly.platform.http import problems, unchanged
-from kithly_functions.http import Auth, Body, endpoint
+from kithly.platform.http.app_data import AppDataBody
+from kithly_functions.http import Auth, endpoint
 
 ExternalRef = Annotated[
     str,
@@ -16,7 +17,7 @@ ExternalRef = Annotated[
 ]
 
 
-class ExternalUser(Body):
+class ExternalUser(AppDataBody):
     username: fields.Username = unchanged()
     display_name: fields.DisplayName | None = unchanged()
     email: fields.NewEmail | None = unchanged()

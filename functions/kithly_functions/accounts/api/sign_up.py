@@ -2,11 +2,12 @@ from kithly.features.accounts import fields, profiles, signing_in
 from kithly.features.accounts.items import Code, EmailClaim, Password, Session, UsernameClaim
 from kithly.features.accounts.views import SessionView
 from kithly.model import Profile
+from kithly.platform.http.app_data import AppDataBody
 from kithly.platform.http.gate import Limit
-from kithly_functions.http import Auth, Body, Request, endpoint
+from kithly_functions.http import Auth, Request, endpoint
 
 
-class SignUp(Body):
+class SignUp(AppDataBody):
     username: fields.Username
     email: fields.NewEmail
     password: fields.NewPassword
@@ -26,5 +27,5 @@ def handler(request: Request, body: SignUp) -> SessionView:
     The username is unique, whatever its letter case. The email belongs to whoever confirms it, with
     the code that is mailed to it.
     """
-    profile = profiles.new_profile(body.username, email=body.email, display_name=body.display_name)
+    profile = profiles.new_profile(**body.model_dump(exclude={"password"}))
     return signing_in.sign_up(request, profile, body.password)

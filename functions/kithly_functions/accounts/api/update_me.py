@@ -3,10 +3,11 @@ from kithly.features.accounts.items import UsernameClaim
 from kithly.features.media.items import Media
 from kithly.model import Profile
 from kithly.platform.http import unchanged
-from kithly_functions.http import Body, Request, endpoint
+from kithly.platform.http.app_data import AppDataBody
+from kithly_functions.http import Request, endpoint
 
 
-class ProfileChange(Body):
+class ProfileChange(AppDataBody):
     username: fields.Username = unchanged()
     display_name: fields.DisplayName | None = unchanged()
     bio: fields.Bio = unchanged()

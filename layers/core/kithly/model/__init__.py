@@ -5,5 +5,5 @@ from kithly.model.communities import MEMBERS, MODERATORS, Community, Membership,
 from kithly.model.feed_state import FeedState
 from kithly.model.listing import Contribution, ListedPost, Submission
 from kithly.model.pairs import Pair, Via
-from kithly.model.posts import DOWNVOTE, LIKE, Post, PostBody, Reaction, Visibility
+from kithly.model.posts import DOWNVOTE, LIKE, Post, PostBody, PostData, Reaction, Visibility
 from kithly.model.profiles import Profile

@@ -14,6 +14,8 @@ class Profile(Counted):
     bio = content(UnicodeAttribute(default=""))
     avatar = content(UnicodeAttribute(null=True))
     """The `file` of one of their media."""
+    custom = content(UnicodeAttribute(null=True))
+    server_data = content(UnicodeAttribute(null=True))
     email = content(UnicodeAttribute(null=True))
     email_confirmed = content(flag())
     external_id = content(UnicodeAttribute(null=True))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from kithly.model.posts import Post, PostBody
+from kithly.model.posts import Post, PostBody, PostData
 from kithly.platform import clock, store
 from kithly.platform.parallel import each
 from kithly.platform.store import Item, Write
@@ -19,8 +19,13 @@ def deletion(post: Post) -> list[Write[Item]]:
     actions = [Post.deleted.set(True), *Post.clearing_content()]
     if not post.parent_id:  # A comment's tombstone holds its replies in place.
         actions.append(Post.expires_at.set(clock.ttl_after(_TOMBSTONE_KEPT)))
-    if post.has_body:
-        bury = store.update(post.own_key, *actions, when=store.present())
-        return [bury, store.delete(PostBody.key(post.id))]
-    # An edit may have given it a body since it was read.
-    return [store.update(post.own_key, *actions, when=store.present() & store.unset(Post.has_body))]
+    as_read, parts = store.present(), list[Write[Item]]()
+    for has_part, flag, key in (
+        (post.has_body, Post.has_body, PostBody.key(post.id)),
+        (post.has_data, Post.has_data, PostData.key(post.id)),
+    ):
+        if has_part:
+            parts.append(store.delete(key))
+        else:
+            as_read &= store.unset(flag)  # An edit may have added it since the post was read.
+    return [store.update(post.own_key, *actions, when=as_read), *parts]

@@ -6,7 +6,17 @@ Asking for an item that was never loaded raises KeyError: a forgotten load canno
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
-from kithly.model import Community, Membership, Pair, Post, PostBody, Profile, Reaction, Role
+from kithly.model import (
+    Community,
+    Membership,
+    Pair,
+    Post,
+    PostBody,
+    PostData,
+    Profile,
+    Reaction,
+    Role,
+)
 from kithly.platform import ids, store
 from kithly.platform.http import Viewer
 from kithly.platform.parallel import together
@@ -16,7 +26,7 @@ T = TypeVar("T", bound=Item)
 
 FEW_PAIRS = 250
 
-_CACHEABLE = (Profile, Post, Community)
+_CACHEABLE = (Profile, Post, PostData, Community)
 _REACTIONS_BY_KEY = 3
 _REACTIONS_IN_RANGE = 100
 _FEW_MEMBERSHIPS = 100
@@ -69,6 +79,9 @@ class ViewerLoader:
 
     def post(self, post_id: str) -> Post | None:
         return self.get(Post.key(post_id))
+
+    def data_of(self, post: Post) -> PostData | None:
+        return self.get(PostData.key(post.id)) if post.has_data else None
 
     def community(self, community_id: str) -> Community | None:
         return self.get(Community.key(community_id))
@@ -198,6 +211,8 @@ class ViewerLoader:
         post = self._items.get(Post.key(post_id))
         if self.viewer.id and not (post and post.repost_of):
             yield Reaction.key(self.viewer.id, post_id)
+        if post and post.has_data:
+            yield PostData.key(post_id)
         if post and post.quote_id and with_quote:
             yield from self._post_keys(post.quote_id, with_quote=False)
 
@@ -240,6 +255,8 @@ class ViewerLoader:
     def _may_be_stale(self, key: Key[Item]) -> bool:
         if self._fresh or key.model not in _CACHEABLE:
             return False
+        if key.model is PostData:
+            return not self._is_own(self._items[Post.key(key.owner)])
         return key.owner != self.viewer.id
 
     def _is_own(self, item: Item) -> bool:

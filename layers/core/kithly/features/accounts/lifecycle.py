@@ -11,6 +11,7 @@ from kithly.lifecycle.events import EventRecord, Events, event_for, verb_for
 from kithly.lifecycle.export.records import Record, fields_of, iso_time, section
 from kithly.lifecycle.registry import Lifecycle
 from kithly.model import Profile
+from kithly.platform.http import app_data
 from kithly.platform.http.items import IdempotencyClaim
 from kithly.platform.runtime.router import Change
 from kithly.reading import ViewerLoader
@@ -29,6 +30,7 @@ def account(_: ViewerLoader, profiles: Sequence[Profile]) -> Iterator[Record]:
         yield {
             **fields_of(profile, "id username display_name bio email email_confirmed external_id"),
             **fields_of(profile, "private suspended"),
+            **app_data.fields_of(profile),
             "role": "admin" if profile.admin else "user",
             "avatar_id": profile.avatar and id_of(profile.id, profile.avatar),
             "counts": fields_of(profile, "followers following friends posts"),

@@ -9,7 +9,7 @@ from kithly.features.media.items import thumbnail_of
 from kithly.features.media.links import link
 from kithly.model import Profile
 from kithly.platform import clock, text
-from kithly.platform.http import View, Viewer
+from kithly.platform.http import View, Viewer, app_data
 
 
 class Card(View):
@@ -17,6 +17,7 @@ class Card(View):
     username: str
     display_name: str
     avatar_url: str | None = Field(description="Signed, and good for 30 to 60 minutes.")
+    server_data: app_data.Data
 
 
 class UserCounts(View):
@@ -28,6 +29,7 @@ class UserCounts(View):
 
 class User(Card):
     bio: str
+    custom: app_data.Data
     private: bool
     role: Literal["user", "admin"]
     created_at: datetime
@@ -63,6 +65,7 @@ def card(profile: Profile) -> Card:
         # Format 1 stored names with their direction controls.
         display_name=text.without_direction_controls(profile.display_name or profile.username),
         avatar_url=link(profile.id, thumbnail_of(profile.avatar)) if profile.avatar else None,
+        server_data=app_data.from_stored(profile.server_data),
     )
 
 
@@ -70,6 +73,7 @@ def user(profile: Profile) -> User:
     return User(
         **dict(card(profile)),
         bio=profile.bio,
+        custom=app_data.from_stored(profile.custom),
         private=profile.private,
         role="admin" if profile.admin else "user",
         created_at=clock.to_datetime(profile.created_at),

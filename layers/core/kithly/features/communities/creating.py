@@ -5,13 +5,14 @@ from kithly.features.communities import fields, memberships, views
 from kithly.features.communities.items import About, CommunityClaim, Member
 from kithly.model import Community, Membership
 from kithly.platform import clock, ids, store
-from kithly.platform.http import Body, Request, problems
+from kithly.platform.http import Request, app_data, problems
+from kithly.platform.http.app_data import AppDataBody
 from kithly.platform.http.idempotency import Creation, create_once
 from kithly.platform.parallel import together
 from kithly.reading import ViewerLoader
 
 
-class NewCommunity(Body):
+class NewCommunity(AppDataBody):
     name: fields.Name
     description: fields.Description = ""
     rules: fields.Rules = ""
@@ -39,7 +40,9 @@ def _plan(loader: ViewerLoader, owner_id: str, body: NewCommunity) -> Creation:
     membership = Membership.key(owner_id, community.id).new(role="owner", since=now)
     items = [
         community,
-        About.key(community.id).new(description=body.description, rules=body.rules),
+        About.key(community.id).new(
+            **body.model_dump(include={"description", "rules", *app_data.FIELDS})
+        ),
         membership,
         # Counted here, so that a new community is never seen without a member.
         *(key.new(role="owner") for key in Member.keys_for(membership)),

@@ -4,14 +4,15 @@ from kithly.features.communities import fields, log, lookup, views
 from kithly.features.communities.items import About, CommunityClaim
 from kithly.model import Community
 from kithly.platform import clock, store
-from kithly.platform.http import Body, Viewer, problems, unchanged
+from kithly.platform.http import Viewer, problems, unchanged
+from kithly.platform.http.app_data import AppDataBody
 from kithly.platform.store import Item, Write
 from kithly.reading import ViewerLoader
 
 _DELETE_REPEATS_FOR = clock.DAY
 
 
-class CommunityChange(Body):
+class CommunityChange(AppDataBody):
     description: fields.Description = unchanged()
     rules: fields.Rules = unchanged()
     private: bool = unchanged()

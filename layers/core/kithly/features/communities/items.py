@@ -21,6 +21,8 @@ class About(Item):
 
     description = UnicodeAttribute(default="")
     rules = UnicodeAttribute(default="")
+    custom = UnicodeAttribute(null=True)
+    server_data = UnicodeAttribute(null=True)
 
 
 class CommunityClaim(Item):

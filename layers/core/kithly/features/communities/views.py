@@ -10,7 +10,7 @@ from kithly.features.communities import lookup
 from kithly.features.communities.items import About
 from kithly.model import Community, Role
 from kithly.platform import clock
-from kithly.platform.http import Listing, View
+from kithly.platform.http import Listing, View, app_data
 from kithly.reading import ViewerLoader, visibility
 
 
@@ -28,6 +28,8 @@ class CommunityView(View):
     name: str
     description: str
     rules: str
+    custom: app_data.Data
+    server_data: app_data.Data
     private: bool
     created_at: datetime
     counts: CommunityCounts
@@ -51,6 +53,7 @@ def render(loader: ViewerLoader, community: Community) -> CommunityView:
         name=community.name,
         description=about.description,
         rules=about.rules,
+        **app_data.fields_of(about),
         private=community.private,
         created_at=clock.to_datetime(community.created_at),
         counts=CommunityCounts.model_validate(community, from_attributes=True),

@@ -49,7 +49,7 @@ def _as_counted(whole: str, limit: int) -> str:
 
 
 def require_something_to_show(post: Post, whole: str) -> None:
-    if text.is_blank(whole) and not post.title and not post.media:
+    if text.is_blank(whole) and not (post.title or post.media or post.has_data):
         raise problems.invalid("text", "must contain a visible character")
 
 

@@ -2,7 +2,7 @@
 
 from kithly.features.accounts import lookup
 from kithly.features.media import uses
-from kithly.features.posts import content, pages, permissions, tagging, views
+from kithly.features.posts import content, data, pages, permissions, tagging, views
 from kithly.features.posts.drafts import NewPost, Place
 from kithly.model import Contribution, Post, Reaction, Visibility
 from kithly.platform import ids, store
@@ -56,8 +56,9 @@ def _plan(loader: ViewerLoader, author_id: str, body: NewPost, place: Place) -> 
     if not ids.profile_of(post.id):
         # Not left to a worker, so that it shows at once and is never out of its author's reach.
         also.append(store.put(Contribution.of(post)))
+    post_data = data.set_data(post, body)
     content.require_something_to_show(post, whole)
-    items = [post, *content.set_text(post, whole)]
+    items = [post, *content.set_text(post, whole), *filter(None, [post_data])]
     loader.add(items)
     loader.add_absent([Reaction.key(author_id, post.id)])
     return Creation(post.id, [*(store.put(item, store.absent()) for item in items), *also])

@@ -7,11 +7,12 @@ from pydantic import Field, model_validator
 
 from kithly.features.posts.content import Title
 from kithly.model import Post, Visibility
-from kithly.platform.http import Body, problems
+from kithly.platform.http import problems
+from kithly.platform.http.app_data import PostDataBody
 from kithly.reading import ViewerLoader
 
 
-class NewPost(Body):
+class NewPost(PostDataBody):
     text: str = Field(
         "",
         description="Up to 140 characters by default, 20,000 in a community, 2,000 in a comment."

@@ -1,19 +1,20 @@
 """Editing a post. No earlier version is kept."""
 
-from kithly.features.posts import content, pages, permissions, tagging, views
+from kithly.features.posts import content, data, pages, permissions, tagging, views
 from kithly.model import Post, PostBody
 from kithly.platform import clock, store
-from kithly.platform.http import Body, Request, problems, unchanged
+from kithly.platform.http import Request, problems, unchanged
+from kithly.platform.http.app_data import PostDataBody
 from kithly.platform.store import Item, Write, races
 from kithly.reading import ViewerLoader
 
 _EDITED = (
-    *(Post.text, Post.has_body, Post.title),
+    *(Post.text, Post.has_body, Post.has_data, Post.title),
     *(Post.hashtags, Post.mentions, Post.spans, Post.edited_at),
 )
 
 
-class PostEdit(Body):
+class PostEdit(PostDataBody):
     text: str = unchanged()
     title: content.Title = unchanged()
 
@@ -34,12 +35,23 @@ def _apply(loader: ViewerLoader, post: Post, edit: PostEdit) -> list[Write[Item]
     old_body = loader.get(PostBody.key(post.id)) if post.has_body else None
     before = post.title, old_body.text if old_body else post.text
     title, whole = _edited(post, edit, before[1])
-    if (title, whole) == before:
-        return []
     as_read = store.present() & store.unset(Post.deleted)
+    as_read &= store.equal(Post.has_data, post.has_data)
     as_read &= store.equal(Post.edited_at, post.edited_at)
+    old_data = loader.data_of(post)
+    new_data = data.set_data(post, edit, old_data)
+    data_writes = data.replacement(old_data, new_data)
+    if (title, whole) == before and not data_writes:
+        return []
     post.title = title
     content.require_something_to_show(post, whole)
+    loader.add(filter(None, [new_data]))
+    if (title, whole) == before and (old_data and old_data.custom) == (
+        new_data and new_data.custom
+    ):
+        # The server's data alone is no edit by the author.
+        mark = Post.has_data.set(True) if post.has_data else Post.has_data.remove()
+        return [store.update(post.own_key, mark, when=as_read), *data_writes]
     post.hashtags = tagging.hashtags(title, whole)
     post.mentions = tagging.mentions(loader, title, whole, post.mentions)
     # It always moves, since it is also the version that edits are conditional on.
@@ -56,7 +68,7 @@ def _apply(loader: ViewerLoader, post: Post, edit: PostEdit) -> list[Write[Item]
     # A new title can change which of the text's hashtags and mentions are among the first 30.
     writes += (store.put(body) for body in bodies if body.to_wire() != old_wire)
     writes += [store.delete(old_body.own_key)] if old_body and not bodies else []
-    return writes
+    return [*writes, *data_writes]
 
 
 def _edited(post: Post, edit: PostEdit, whole: str) -> tuple[str | None, str]:

@@ -8,8 +8,9 @@ from kithly.lifecycle.erase.stages import erasing
 from kithly.lifecycle.events import EventRecord, Events, event_for, verb_for
 from kithly.lifecycle.export.records import Record, fields_of, iso_time, section
 from kithly.lifecycle.registry import Lifecycle
-from kithly.model import Contribution, Post, PostBody
+from kithly.model import Contribution, Post, PostBody, PostData
 from kithly.platform import store
+from kithly.platform.http import app_data
 from kithly.platform.runtime.router import Change
 from kithly.reading import ViewerLoader
 
@@ -40,11 +41,13 @@ def posts(loader: ViewerLoader, page: Sequence[Post]) -> Iterator[Record]:
     own = [post for post in page if not post.deleted and not post.repost_of]
     loader.load(communities=[post.community_id for post in own if post.community_id])
     bodies = store.get_many(PostBody.key(post.id) for post in own if post.has_body)
+    data = store.get_many(PostData.key(post.id) for post in own if post.has_data)
     for post in own:
         community = loader.community(post.community_id) if post.community_id else None
         yield {
             **fields_of(post, "id title parent_id root_id quote_id visibility removed"),
             "text": bodies.get(PostBody.key(post.id), post).text,
+            **app_data.fields_of(data.get(PostData.key(post.id))),
             "community": community and community.name,
             "media_ids": [id_of(post.author_id, each.file) for each in post.media],
             "counts": shown.PostCounts.model_validate(post, from_attributes=True).model_dump(),

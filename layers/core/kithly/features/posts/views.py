@@ -10,7 +10,7 @@ from kithly.features.media.views import MediaView, attached
 from kithly.features.posts import spans
 from kithly.model import Post, PostBody, Reaction, Visibility
 from kithly.platform import clock
-from kithly.platform.http import Listing, View
+from kithly.platform.http import Listing, View, app_data
 from kithly.platform.text import without_direction_controls
 from kithly.reading import ViewerLoader, visibility
 from kithly.settings import bare_emoji, settings
@@ -62,6 +62,8 @@ class PostView(View):
     text: str | None = None
     truncated: bool = False
     title: str | None = None
+    custom: app_data.Data = Field(default_factory=dict)
+    server_data: app_data.Data = Field(default_factory=dict)
     community: str | None = None
     parent_id: str | None = None
     root_id: str | None = None
@@ -141,6 +143,7 @@ def _without_quote(loader: ViewerLoader, post: Post) -> PostView:
         text=post.text,
         truncated=post.has_body,
         title=post.title and without_direction_controls(post.title),
+        **app_data.fields_of(loader.data_of(post)),
         community=community.name if community else None,
         parent_id=post.parent_id,
         root_id=post.root_id,

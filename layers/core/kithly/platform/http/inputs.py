@@ -48,6 +48,11 @@ class Inputs:
                 values["body"] = self.body.model_validate_json(request.body or b"{}")
         except ValidationError as failure:
             raise problems.from_validation(failure) from None
+        if (
+            getattr(values.get("body"), "server_data", None) is not None
+            and not request.has_service_key
+        ):
+            raise problems.forbidden("service_only", "Only the service key may set server data.")
         if "page" in self._signature:
             limit, cursor = values.pop("limit"), values.pop("cursor")
             filters = {name: value for name, value in values.items() if name not in path}

@@ -8,6 +8,7 @@ from kithly.platform.http.schema import PATTERN_RULES
 
 _LABELS = {
     "body": "request",
+    "custom": "custom data",
     "from": "start date",
     "id": "item",
     "ids": "list of users",
@@ -31,6 +32,7 @@ _BY_TYPE = {
     "less_than": "must be less than {lt:,}",
     "less_than_equal": "must be at most {le:,}",
     "list_type": "must be a list",
+    "dict_type": "must be a set of named fields",
     "extra_forbidden": "The request has a field that is not expected.",
     "json_invalid": "The request could not be read.",
     **dict.fromkeys(["int_type", "int_parsing", "int_from_float"], _WHOLE_NUMBER),
