@@ -215,7 +215,9 @@ def test_it_is_backed_up_and_restored(world, ada, monkeypatch, tmp_path):
     world.runtime = Runtime()
     assert kithly("restore", tmp_path / "backup.zip")[0] == 0
 
-    assert [json.dumps(world.visitor.get(path)["custom"]) for path in paths] == [json.dumps(AWKWARD)] * 4
+    assert [json.dumps(world.visitor.get(path)["custom"]) for path in paths] == [
+        json.dumps(AWKWARD)
+    ] * 4
     assert kithly("verify")[0] == 0
 
 

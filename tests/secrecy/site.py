@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from kithly.features.accounts import external
+from kithly.platform.http import app_data
 from tests.communities.garden import admin, found, leave, moderate, submit
 from tests.graph.ties import befriend, block
 from tests.harness.client import Client
@@ -83,6 +84,7 @@ class Site:
             secret.markers.append(urlsplit(media["url"]).path)
         if "community" in fields:
             fields["title"] = secret.word
+        fields["custom"] = {secret.word: secret.word}
         post_id = author.publish(f"{secret.word} #{secret.word} @insider", **fields)
         self._hide(secret, "object", post_id)
         for holder in (self.insider, self.pal):
@@ -148,7 +150,9 @@ class Site:
             lambda: moderate(keeper, comments[0], removed=True),
             lambda: pal.delete(f"/v1/posts/{deleted}"),
             lambda: pal.delete(f"/v1/posts/{comments[1]}"),
-            lambda: pal.patch(f"/v1/posts/{edited}", text="Second thoughts", title="A title"),
+            lambda: pal.patch(
+                f"/v1/posts/{edited}", text="Second thoughts", title="A title", custom={}
+            ),
         ]
 
     def _hidden_accounts(self):
@@ -173,7 +177,10 @@ class Site:
 
     def _hidden_account(self, username, known_to=frozenset()):
         card, posts = self._secret(f"{username}: profile"), self._secret(f"{username}: posts")
-        user = self._account(username, display_name=card.word, bio=card.word)
+        data = app_data.to_stored({card.word: card.word})
+        user = self._account(
+            username, display_name=card.word, bio=card.word, custom=data, server_data=data
+        )
         card.markers.append(user.id)
         card.known_to, posts.known_to = known_to, known_to & _THROUGH_A_BLOCK
         self._hide(card, "user", user.id)
