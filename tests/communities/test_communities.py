@@ -15,6 +15,8 @@ def test_a_new_community_has_its_creator_as_owner_and_only_member(ada, ben):
         "name": "Garden",
         "description": "Café",
         "rules": "Be kind.\nNo ads.",
+        "custom": {},
+        "server_data": {},
         "private": False,
         "created_at": created["created_at"],
         "counts": {"members": 1, "posts": 0},

@@ -243,4 +243,4 @@ def test_only_a_page_with_custom_pays_to_read_it(world, ada, ben, cleo):
         return usage.round_trips, usage.read_units
 
     assert cost_of_a_page(ada) == (2, 3.5)
-    assert cost_of_a_page(cleo, custom=of_size(1000)) == (3, 3.5 + 20 * 0.5)
+    assert cost_of_a_page(cleo, custom=of_size(1000)) == (2, 3.5 + 20 * 0.5)
