@@ -10,6 +10,7 @@ ERASED = [stage.model for stage in registry.declared().account_stages if stage.m
 
 GONE_WITH = {
     "PostBody": "its post",
+    "PostData": "its post",
     "Authored": "its post",
     "Tagged": "its post",
     "TagUse": "its post",

@@ -41,6 +41,8 @@ class Post(Counted):
     text = content(UnicodeAttribute(default=""))
     has_body = content(flag())
     """`text` is only the start, and a PostBody holds it all."""
+    has_data = content(flag())
+    """It has a PostData."""
     title = content(UnicodeAttribute(null=True))
     quote_id = content(UnicodeAttribute(null=True))
     hashtags = content(JSONAttribute(default=()))
@@ -93,6 +95,15 @@ class PostBody(Item):
 
     text = UnicodeAttribute()
     spans = UnicodeAttribute(null=True)
+
+
+class PostData(Item):
+    """The app's own JSON, kept apart so that a change of count does not rewrite it."""
+
+    PARTITION, KIND, FACT = "BODY", "DATA", True
+
+    custom = UnicodeAttribute(null=True)
+    server_data = UnicodeAttribute(null=True)
 
 
 class Reaction(Item):
