@@ -25,6 +25,7 @@ from kithly_local.journal import Journal
 from kithly_local.meter import Meter, Usage
 from kithly_local.pump import Pump
 from kithly_local.services.dynamodb import DynamoDB
+from kithly_local.services.eventbridge import EventBridge
 from kithly_local.services.s3 import S3
 from kithly_local.services.secrets import Secrets
 from kithly_local.services.ses import Ses
@@ -52,6 +53,7 @@ class Runtime:
         self.table = DynamoDB(Storage(self.journal.items(), self._record))
         self.s3 = S3(Files(self.journal, folder / FILES if folder else None, self._announce))
         self.ses = Ses()
+        self.eventbridge = EventBridge()
         self.gateway = Gateway(self.functions)
         self.pump = Pump(self.journal, self.backlog, self.functions, self.invoke)
         self.sockets = Sockets(self.functions, self.invoke)
@@ -61,6 +63,7 @@ class Runtime:
             {
                 "apigatewaymanagementapi": self.sockets,
                 "dynamodb": self.table,
+                "eventbridge": self.eventbridge,
                 "s3": self.s3,
                 "sesv2": self.ses,
                 "sqs": Sqs(self.backlog),

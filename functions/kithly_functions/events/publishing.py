@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from kithly.features.events import log, outbound, webhooks
-from kithly.features.events.messages import SendEvent
+from kithly.features.events import bus, log, outbound, webhooks
+from kithly.features.events.messages import PutEvent, SendEvent
 from kithly.lifecycle import registry
 from kithly.lifecycle.events import EventRecord, Events
 from kithly.model import Profile
@@ -20,12 +20,16 @@ def _erased_id(change: Change[Any]) -> str | None:
 
 
 def _publishing(declared: Events[Any]) -> Route:
-    @route(declared.model, sends=[EventRecord, SendEvent], announces=True)
+    @route(declared.model, sends=[EventRecord, SendEvent, PutEvent], announces=True)
     def publish(change: Change[Any]) -> Iterator[Message]:
         for event in declared.of(change):
             yield event
-            if not event.imported and webhooks.is_wanted(event.type):
+            if event.imported:
+                continue
+            if webhooks.is_wanted(event.type):
                 yield SendEvent(event=event, user_external_id=_erased_id(change))
+            if bus.is_wanted(event.type):
+                yield PutEvent(event=event, user_external_id=_erased_id(change))
 
     return publish
 
@@ -41,3 +45,8 @@ def log_events(events: list[EventRecord]) -> None:
 @job(SendEvent, also=[WEBHOOK_SECRET.grant])
 def send_events(messages: list[SendEvent]) -> None:
     webhooks.deliver(messages, outbound.render)
+
+
+@job(PutEvent, also=[bus.GRANT])
+def put_events(messages: list[PutEvent]) -> None:
+    bus.deliver(messages, outbound.render)

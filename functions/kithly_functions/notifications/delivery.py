@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
-from kithly.features.events import webhooks
+from kithly.features.events import bus, webhooks
 from kithly.features.notifications import announcing, connections
 from kithly.features.notifications.items import Connection, ConnectionOwner, Notification
 from kithly.features.notifications.messages import (
     NOTIFICATION_CREATED,
     PushNotification,
+    PutNotification,
     RecheckConnections,
     SendNotification,
 )
@@ -17,13 +18,15 @@ from kithly.platform.secret_settings import WEBHOOK_SECRET
 from kithly_functions.jobs import Change, Message, job, route, single_job
 
 
-@route(Notification, sends=[PushNotification, SendNotification], announces=True)
+@route(Notification, sends=[PushNotification, SendNotification, PutNotification], announces=True)
 def notified(change: Change[Notification]) -> Iterator[Message]:
     if change.created and not change.new.repeated:
         user_id, notification_id = change.new.key_owner, change.new.id
         yield PushNotification(user_id=user_id, notification_id=notification_id)
         if webhooks.is_wanted(NOTIFICATION_CREATED):
             yield SendNotification(user_id=user_id, notification_id=notification_id)
+        if bus.is_wanted(NOTIFICATION_CREATED):
+            yield PutNotification(user_id=user_id, notification_id=notification_id)
 
 
 @route(Revocation, sends=[RecheckConnections], announces=True)
@@ -53,3 +56,8 @@ def close_sockets(change: RecheckConnections) -> None:
 @job(SendNotification, also=[WEBHOOK_SECRET.grant, *link_to_media()])
 def send_notifications(messages: list[SendNotification]) -> None:
     webhooks.deliver(messages, announcing.event_for)
+
+
+@job(PutNotification, also=[bus.GRANT, *link_to_media()])
+def put_notifications(messages: list[PutNotification]) -> None:
+    bus.deliver(messages, announcing.event_for)

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from aws_cdk import Annotations, App, Stack
+from aws_cdk.aws_events import EventBus, IEventBus
 from aws_cdk.aws_secretsmanager import ISecret, Secret
 
 from kithly.platform import secret_settings
@@ -27,6 +28,7 @@ def add_stage(app: App, name: str, stage: Stage, platform: Platform | None = Non
         service_key=_secret(stack, "ServiceKey", stage.service_key_name),
         webhook_secret=_secret(stack, "WebhookSecret", stage.webhook_secret_name),
         trusted_proxy_key=_secret(stack, "TrustedProxyKey", stage.trusted_proxy_key_name),
+        event_bus=_event_bus(stack, stage.event_bus_name),
         domain=stage.domain,
         provisioned_concurrency=stage.provisioned_concurrency,
         worker_concurrency=stage.worker_concurrency,
@@ -42,6 +44,10 @@ def add_stage(app: App, name: str, stage: Stage, platform: Platform | None = Non
 
 def _secret(stack: Stack, id: str, name: str | None) -> ISecret | None:
     return Secret.from_secret_name_v2(stack, id, name) if name else None
+
+
+def _event_bus(stack: Stack, name: str | None) -> IEventBus | None:
+    return EventBus.from_event_bus_name(stack, "EventBus", name) if name else None
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ from math import ceil
 
 from aws_cdk import CfnOutput, Stack
 from aws_cdk.aws_apigatewayv2 import ThrottleSettings
+from aws_cdk.aws_events import IEventBus
 from aws_cdk.aws_logs import RetentionDays
 from aws_cdk.aws_secretsmanager import ISecret
 from constructs import Construct
@@ -16,6 +17,7 @@ from kithly_infra.cdk.assets import Platform
 from kithly_infra.cdk.cdn import Cdn
 from kithly_infra.cdk.data import DataStack
 from kithly_infra.cdk.domain import Domain
+from kithly_infra.cdk.event_bus import bus_resources, with_bus_events
 from kithly_infra.cdk.event_log import EventLog
 from kithly_infra.cdk.lambdas import Lambdas
 from kithly_infra.cdk.mail import mail_resources
@@ -46,6 +48,7 @@ class Kithly(Construct):
         service_key: ISecret | None = None,
         webhook_secret: ISecret | None = None,
         trusted_proxy_key: ISecret | None = None,
+        event_bus: IEventBus | None = None,
         domain: Domain | None = None,
         provisioned_concurrency: Mapping[str, int] | None = None,
         worker_concurrency: Mapping[str, int] | None = None,
@@ -54,6 +57,7 @@ class Kithly(Construct):
     ) -> None:
         super().__init__(scope, id)
         settings = _with_whole_origins(self, settings or Settings())
+        settings = with_bus_events(settings, event_bus)
         rate = settings.requests_per_second
         # AWS's own quota has this ratio, and a stage may not exceed either part of it.
         throttle = ThrottleSettings(rate_limit=rate, burst_limit=ceil(rate / 2))
@@ -65,7 +69,7 @@ class Kithly(Construct):
         receive_uploads(self.data.bucket, self.queues)
         resources = self.data.resources | self.queues.resources | self.cdn.resources
         resources |= self.sockets.resources
-        resources |= mail_resources(settings)
+        resources |= mail_resources(settings) | bus_resources(event_bus)
         resources |= secret_resources(settings, service_key, webhook_secret, trusted_proxy_key)
         lambdas = Lambdas(self, resources, settings, platform or Platform(), log_retention)
         self.api = Api(
@@ -87,6 +91,7 @@ class Kithly(Construct):
         watches = alarms.watches(self.api, self.data.table, self.queues, self.workers)
         self.monitoring = Monitoring(self, watches, self.api, self.data.table, settings.alarm_email)
         self.url = self.api.url
+        self.http_api = self.api.http_api
         CfnOutput(self, "Url", value=self.url, description="The API's address")
         addresses = {resource_variable(name): each.value for name, each in resources.items()}
         self._publish(settings.as_environment() | addresses)

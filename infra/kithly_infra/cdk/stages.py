@@ -15,6 +15,7 @@ class Stage:
     webhook_secret_name: str | None = None
     trusted_proxy_key_name: str | None = None
     """The names of secrets in Secrets Manager, never their values."""
+    event_bus_name: str | None = None
     domain: Domain | None = None
     provisioned_concurrency: Mapping[str, int] = field(default_factory=dict)
     """Such as {"GET /v1/feeds/home": 2}, once the account's concurrency quota has room."""

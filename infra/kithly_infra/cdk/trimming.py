@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-SERVICES = {"apigatewaymanagementapi", "dynamodb", "s3", "secretsmanager", "sesv2", "sqs"}
+SERVICES = {"apigatewaymanagementapi", "dynamodb", "events", "s3", "secretsmanager", "sesv2", "sqs"}
 
 
 _AWS_ROOTS = re.compile(r'# Label: "(Amazon Root CA|Starfield Services|DigiCert Global Root)')

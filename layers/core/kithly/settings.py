@@ -130,6 +130,7 @@ class Settings(BaseModel):
     alarm_email: Annotated[str, AfterValidator(_email)] | None = None
     webhook_url: Url | None = None
     webhook_events: Annotated[tuple[EventPattern, ...], BeforeValidator(_split)] = ("*",)
+    bus_events: Annotated[tuple[EventPattern, ...], BeforeValidator(_split)] = ()
 
     @model_validator(mode="after")
     def _oidc_is_whole(self) -> Self:

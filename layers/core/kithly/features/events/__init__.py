@@ -1,1 +1,1 @@
-"""What happened, as events: for the log in S3 and for the operator's webhook."""
+"""What happened, as events: for the log in S3, and for the team's webhook and bus."""

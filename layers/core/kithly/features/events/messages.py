@@ -13,3 +13,7 @@ class OutboundEvent(Message):
 
 class SendEvent(OutboundEvent, queue=WEBHOOKS, name="SendEvent"):
     """To the webhook."""
+
+
+class PutEvent(OutboundEvent, queue=WEBHOOKS, name="PutEvent"):
+    """To the bus. A message of its own, so that a failure there repeats no webhook."""

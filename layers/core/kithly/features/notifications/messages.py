@@ -57,6 +57,10 @@ class SendNotification(Notified, queue=WEBHOOKS, name="SendNotification"):
     pass
 
 
+class PutNotification(Notified, queue=WEBHOOKS, name="PutNotification"):
+    pass
+
+
 class RecheckConnections(Message, queue=NOTIFICATIONS, name="SocketsInDoubt"):
     """Some of the user's sockets may have to close."""
 
