@@ -73,6 +73,32 @@ def test_a_deletion_keeps_its_external_id_through_retries_and_out_of_the_log(
     assert EXTERNAL_ID not in world.stored_text()
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"bio": "Runs"},
+        {"display_name": "A"},
+        {"username": "ada2"},
+        {"private": True},
+        {"custom": {"km": 5}},
+    ],
+)
+def test_an_edit_to_a_profile_is_one_update_however_often_it_is_sent(ada, heard, edit):
+    for _ in range(2):
+        ada.patch("/v1/me", **edit)
+
+    assert heard("user.updated") == [{"user_id": ada.id}]
+
+
+def test_counts_and_suspensions_are_no_updates(service, ada, ben, heard):
+    ada.follow(ben)
+    ada.publish()
+    service.patch(f"/v1/users/{ben.id}", suspended=True)
+
+    assert heard("user.suspended") == [{"user_id": ben.id}]
+    assert heard("user.updated") == []
+
+
 def test_media_is_ready_once_and_never_if_rejected(ada, heard):
     media_id = upload(ada)["id"]
     ada.publish(media_ids=[media_id])

@@ -2,7 +2,6 @@ import json
 
 import pytest
 from moto.events.models import events_backends
-from moto.sqs.models import sqs_backends
 
 from kithly.model.queues import WEBHOOKS
 from kithly_local.calls import AwsError
@@ -95,18 +94,19 @@ def test_only_the_chosen_types_are_put_and_ten_share_a_call(world, ada, ben, bus
 def test_the_manuals_rule_matches_on_moto(world, ada, ben, bus, monkeypatch):
     # moto takes its Regions from botocore, which lists none for EventBridge.
     monkeypatch.setenv("MOTO_ALLOW_NONEXISTENT_REGION", "true")
-    events, sqs = events_backends[ACCOUNT][REGION], sqs_backends[ACCOUNT][REGION]
+    events = events_backends[ACCOUNT][REGION]
     events.reset()
-    queue = sqs.create_queue("new-posts", tags={})
     arn = events.create_event_bus("event-bus").arn
     pattern = json.dumps({"source": ["kithly"], "detail-type": ["post.created"]})
-    events.put_rule("posts", event_bus_arn=arn, event_pattern=pattern, state="ENABLED")
-    events.put_targets("posts", arn, [{"Id": "queue", "Arn": queue.queue_arn}])
+    rule = events.put_rule("posts", event_bus_arn=arn, event_pattern=pattern, state="ENABLED")
+    offered = []
+    monkeypatch.setattr(rule, "send_to_targets", offered.append)
 
     post_id = ada.publish()
     ada.follow(ben)
     with intercepting(world, PUT, lambda call, _: on_moto.answer(call), times=99):
         world.settle()
 
-    (message,) = sqs.receive_message("new-posts", 10, 0, 30)
-    assert json.loads(message.original_body)["detail"]["data"]["post_id"] == post_id
+    (matched,) = filter(rule.event_pattern.matches_event, offered)
+    assert matched["detail"]["data"]["post_id"] == post_id
+    assert len(offered) == 3

@@ -1,6 +1,7 @@
 """Erasure, export and events of accounts."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from kithly.features.accounts import erased_ids
 from kithly.features.accounts.items import Notice, Session
@@ -14,15 +15,28 @@ from kithly.model import Profile
 from kithly.platform.http import app_data
 from kithly.platform.http.items import IdempotencyClaim
 from kithly.platform.runtime.router import Change
+from kithly.platform.store.attributes import purpose_of
 from kithly.reading import ViewerLoader
+
+_CONTENT = [
+    name for name, each in Profile.get_attributes().items() if purpose_of(each) == "content"
+]
+_EDITABLE = ("username", "private", *_CONTENT)
 
 
 def of_profile(change: Change[Profile]) -> Iterator[EventRecord]:
-    verb = verb_for(change, lambda each: bool(each.username) and not each.deleted)
-    if not (verb or change.removed or change.new.deleted):
-        verb = verb_for(change, lambda each: each.suspended, "suspended", "reinstated")
-    if verb:
-        yield event_for(change, "user", verb, user_id=change.new.id)
+    event = partial(event_for, change, "user", user_id=change.new.id)
+    if verb := verb_for(change, _exists):
+        yield event(verb)
+    elif _exists(change.new):
+        if verb := verb_for(change, lambda each: each.suspended, "suspended", "reinstated"):
+            yield event(verb)
+        if change.touches(*_EDITABLE):
+            yield event("updated")
+
+
+def _exists(profile: Profile) -> bool:
+    return bool(profile.username) and not profile.deleted
 
 
 def account(_: ViewerLoader, profiles: Sequence[Profile]) -> Iterator[Record]:
