@@ -90,6 +90,17 @@ class Inspection:
         if tuple(shown["viewer"].values()) not in flags:
             self._fail("own action missing", f"{post} has {shown['viewer']}")
         self._counts(post, shown, counts.of_post)
+        self._emoji(post, shown["reactions"])
+
+    def _emoji(self, post, shown):
+        possible = self._window.outcomes(model.reaction, self._viewer, post)
+        mine = frozenset(each["emoji"] for each in shown if each["mine"])
+        if mine not in {each.emoji for each in possible}:
+            self._fail("own action missing", f"{post} has {shown}")
+        if self._settled:
+            right = dict(counts.of_emoji(self._settled, self._cast, post))
+            if {each["emoji"]: each["count"] for each in shown} != right:
+                self._fail("wrong count", f"{post} has {shown}, not {right}")
 
     def _snapshot(self, report, shown):
         post = report.post

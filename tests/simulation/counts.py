@@ -1,5 +1,7 @@
 """Every count, from the facts."""
 
+from collections import Counter
+
 from tests.simulation import model
 from tests.simulation.model import exists, side
 
@@ -25,6 +27,12 @@ def of_post(facts, cast, post):
         "reposts": sum(bool(each.repost) for each in reactions),
         "comments": sum(_stands(facts, each) for each in below),
     }
+
+
+def of_emoji(facts, cast, post):
+    return Counter(
+        emoji for person in cast.people for emoji in facts["reaction", person, post].emoji
+    )
 
 
 def of_community(facts, cast, community):

@@ -109,8 +109,11 @@ class Reaction(NamedTuple):
     repost: str | None = None
     """The repost's audience."""
     bookmarked: bool = False
+    emoji: frozenset[str] = frozenset()
 
 
+EMOJI = ("😂", "🔥")
+"""Two of the default ones, so that people often choose the same."""
 EITHER = "either"
 """A fact that is both true and false, for where the product has a choice."""
 GONE = Content(deleted=True)

@@ -86,7 +86,8 @@ class Stored(dict):
     def _reaction(self, reaction):
         repost = reaction.repost_id and self._get(Post.key(reaction.repost_id))
         audience = repost.visibility if repost and not repost.deleted else None
-        return model.Reaction(reaction.vote or 0, audience, reaction.bookmarked_at is not None)
+        emoji = frozenset(reaction.emoji or ())
+        return model.Reaction(reaction.vote or 0, audience, reaction.bookmarked, emoji)
 
 
 def _facts_among(wires):

@@ -95,6 +95,19 @@ def likers(cast):
     )
 
 
+@operation(0.5, needs="post")
+def reactors(cast):
+    viewer, post, emoji = cast.viewer, cast.post, cast.chance.choice(model.EMOJI)
+    return _people(
+        cast,
+        viewer,
+        f"/v1/posts/{post.id}/reactions/{emoji}",
+        lambda facts, each: emoji in facts["reaction", each, post].emoji,
+        allowed=lambda facts: model.sees_post(facts, viewer, post),
+        lingers=always,
+    )
+
+
 @operation(0.5, needs="community")
 def members(cast):
     viewer, community = cast.viewer, cast.community

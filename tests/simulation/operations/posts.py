@@ -158,3 +158,20 @@ def subscribe(cast):
 
     route = f"{'PUT' if wanted else 'DELETE'} /v1/subscriptions/{kind}/{target.id}"
     return Write(me, route, ("subscription", me, target), effect)
+
+
+def _react_with(emoji):
+    route = "/v1/posts/{}/reactions/" + emoji
+
+    @on_reaction(1.5, f"PUT {route}")
+    def react(facts, me, post, reaction):
+        added = reaction._replace(emoji=reaction.emoji | {emoji})
+        return added if _has_voice(facts, me, post) else REFUSED
+
+    @on_reaction(0.75, f"DELETE {route}")
+    def withdraw(facts, me, post, reaction):
+        return reaction._replace(emoji=reaction.emoji - {emoji})
+
+
+for _emoji in model.EMOJI:
+    _react_with(_emoji)
