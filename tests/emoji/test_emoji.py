@@ -1,6 +1,7 @@
 import json
 import random
 from io import BytesIO
+from types import SimpleNamespace
 from urllib.parse import quote
 from zipfile import ZipFile
 
@@ -10,6 +11,8 @@ from kithly.features.emoji.items import EmojiReactor
 from kithly.model import Post, Reaction
 from kithly.platform import store
 from kithly.settings import InvalidSetting, settings
+from kithly_cli import target
+from kithly_infra.outputs import VARIABLE_OUTPUT
 from kithly_local.runtime import Runtime
 from tests.harness.commands import commands_on
 from tests.harness.faults import intercepting, matching, meanwhile, work_twice, work_unreliably
@@ -320,3 +323,15 @@ def test_a_bad_setting_is_named_with_what_it_should_hold(monkeypatch, value, adv
 
     with pytest.raises(InvalidSetting, match=f"KITHLY_REACTIONS.*{advice}"):
         settings()
+
+
+def test_commands_ignore_the_setting_as_cloudformation_reads_it_back(monkeypatch):
+    variables = {"KITHLY_TABLE": "table", "KITHLY_REACTIONS": "?,?"}
+    outputs = [
+        {"Description": VARIABLE_OUTPUT + name, "OutputValue": value}
+        for name, value in variables.items()
+    ]
+    stacks = SimpleNamespace(describe_stacks=lambda **_: {"Stacks": [{"Outputs": outputs}]})
+    monkeypatch.setattr(target.aws, "client", {"cloudformation": stacks}.__getitem__)
+
+    assert target._variables_of("prod") == {"KITHLY_TABLE": "table"}
