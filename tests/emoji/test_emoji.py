@@ -145,18 +145,15 @@ def test_counts_are_exact_when_messages_repeat_and_cross(world, ada, post, seed)
 
 
 def test_a_crowd_is_counted_in_batches(world, ada, post):
-    crowd, updates = 300, []
+    crowd = 300
     store.put_many(Reaction.key(f"{n:016x}", post).new(emoji={"🔥"}) for n in range(crowd))
 
-    def record(call, proceed):
-        updates.append(call)
-        return proceed()
-
-    with intercepting(world, matching("Transact", "EMOJI#"), record):
+    counting = matching("Transact", "EMOJI#")
+    with intercepting(world, counting, lambda _, proceed: proceed(), times=crowd) as updates:
         work_twice(world)
 
     assert shown(ada, post) == [("🔥", crowd, False)]
-    assert 0 < len(updates) <= crowd // 50
+    assert crowd // 100 <= len(updates) <= crowd // 50
 
 
 def test_a_reaction_costs_what_a_like_does_and_a_page_no_more(world, ada, ben, cleo, dev):
