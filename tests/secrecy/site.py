@@ -97,9 +97,11 @@ class Site:
 
     def _thread(self, secret, author, **fields):
         """A post, the insider's comment on it, and an answer from someone who keeps access."""
-        comment = self.insider.publish(parent_id=self._post(secret, author, **fields))
+        post_id = self._post(secret, author, **fields)
+        comment = self.insider.publish(parent_id=post_id)
         answer = self.pal.publish(f"{secret.word} #{secret.word}", parent_id=comment)
         self._hide(secret, "object", answer)
+        return post_id
 
     def _audiences(self):
         insider, keeper = self.insider, self.keeper
@@ -117,7 +119,9 @@ class Site:
         befriend(hermit, self.world.user("confidant", display_name=ties.word, private=True))
         self._thread(self._secret("a post for followers"), writer, visibility="followers")
         self._thread(self._secret("a post for friends"), keeper, visibility="friends")
+        narrowed = self._thread(self._secret("a post that was narrowed to only_me"), self.pal)
         self._closings += [
+            lambda: self.pal.patch(f"/v1/posts/{narrowed}", visibility="only_me"),
             lambda: hermit.patch("/v1/me", private=True),
             lambda: hermit.delete(f"/v1/me/followers/{insider.id}"),
             lambda: insider.unfollow(writer),

@@ -210,7 +210,7 @@ def is_in_audience(facts, viewer, author, audience):
     if not sees_connections(facts, viewer, author):
         return False
     mine = side(facts, viewer, author)
-    chosen = {"public": True, "followers": mine.following, "friends": mine.friend}
+    chosen = {"public": True, "followers": mine.following, "friends": mine.friend, "only_me": False}
     return viewer in (SERVICE, author) or chosen[audience]
 
 

@@ -15,7 +15,7 @@ from kithly_functions.jobs import Change, Message, job, route, single_job
 
 @route(Post, sends=[TagsChanged])
 def tags_changed(change: Change[Post]) -> Iterator[Message]:
-    if not change.touches("hashtags", "removed"):
+    if not change.touches("hashtags", "removed", "visibility"):
         return
     post = change.last
     if tags := listed_tags(change.old).keys() ^ listed_tags(change.new).keys():

@@ -18,10 +18,13 @@ def votes_changed(change: Change[Post]) -> Iterator[Message]:
 
 @route(Post, sends=[PublicPostChanged])
 def public_post_changed(change: Change[Post]) -> Iterator[Message]:
-    if not change.touches("author_id", "deleted", "removed"):
+    if not change.touches("author_id", "deleted", "removed", "visibility"):
         return
     post = change.last
-    if post.visibility == "public" and not post.parent_id and not post.repost_of:
+    is_or_was_public = post.visibility == "public" or (
+        not change.created and change.old.visibility == "public"
+    )
+    if is_or_was_public and not post.parent_id and not post.repost_of:
         yield PublicPostChanged(post_id=post.id)
 
 

@@ -29,7 +29,7 @@ def _creation(cast, post, allowed, **fields):
 
 @operation(6)
 def publish(cast):
-    audience = cast.chance.choice(["public"] * 4 + ["followers", "friends"])
+    audience = cast.chance.choice(["public"] * 4 + ["followers", "friends", "only_me"])
     return _creation(cast, cast.new_post(), lambda _: True, visibility=audience)
 
 
@@ -76,6 +76,18 @@ def edit(cast):
         return content._replace(text=text) if may else REFUSED
 
     return Write(post.author, f"PATCH /v1/posts/{post.id}", post, effect, {"text": text})
+
+
+@operation(1.5, needs="post")
+def change_visibility(cast):
+    post, chosen = cast.post, cast.chance.choice(["public", "public", "followers", "only_me"])
+
+    def effect(facts, content):
+        if content.deleted or not post.is_on_profile or not _has_voice(facts, post.author, post):
+            return REFUSED
+        return content._replace(audience=_audience(facts, post.author, chosen))
+
+    return Write(post.author, f"PATCH /v1/posts/{post.id}", post, effect, {"visibility": chosen})
 
 
 @operation(2, needs="post")

@@ -1,10 +1,11 @@
+from kithly.features.media.items import Media
 from kithly.features.posts import editing, pages
 from kithly.features.posts.views import PostView
 from kithly.model import Post, PostBody
 from kithly_functions.http import Request, endpoint
 
 
-@endpoint("PATCH /v1/posts/{id}", refuses=[403], writes=[Post, PostBody])
+@endpoint("PATCH /v1/posts/{id}", refuses=[403], writes=[Post, Media, PostBody])
 def handler(request: Request, id: pages.PostId, body: editing.PostEdit) -> PostView:
     """Edit your post
 

@@ -35,7 +35,7 @@ export function byline(post, detail) {
     post.locked && "Locked",
     post.removed && "Removed",
     post.edited_at && "Edited",
-    post.visibility !== "public" && `For ${post.visibility}`,
+    post.visibility !== "public" && (post.visibility === "only_me" ? "Only you" : `For ${post.visibility}`),
   ];
   return h(
     "header.byline",

@@ -18,7 +18,7 @@ from kithly.platform.store.attributes import (
 )
 from kithly.platform.store.edges import Counted
 
-Visibility = Literal["public", "followers", "friends"]
+Visibility = Literal["public", "followers", "friends", "only_me"]
 LIKE, DOWNVOTE = 1, -1
 
 

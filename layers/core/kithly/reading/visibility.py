@@ -102,5 +102,5 @@ def _is_open_to_viewer(loader: ViewerLoader, user_id: str) -> bool:
 
 def _is_in_audience(loader: ViewerLoader, post: Post) -> bool:
     pair = loader.pair(post.author_id)
-    chosen = {"public": True, "followers": pair.following, "friends": pair.friend}
+    chosen = {"public": True, "followers": pair.following, "friends": pair.friend, "only_me": False}
     return chosen[post.visibility] and _is_open_to_viewer(loader, post.author_id)

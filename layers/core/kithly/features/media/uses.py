@@ -1,6 +1,7 @@
 """Putting media on posts and profiles, and taking it off. `Media.uses` says where it is shown."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from kithly.features.media import formats
 from kithly.features.media.items import AVATAR, UNUSED_KEPT, Media, id_of
@@ -33,12 +34,17 @@ def begin(media: Media, use: str) -> Write[Item]:
     return store.update(media.own_key, *actions, when=Media.is_live())
 
 
+@retried
 def end(media_id: str, use: str) -> None:
     """Media goes with its last post. A former avatar is only unused, and can be chosen again."""
     key, unused = Media.key(media_id), store.present() & Media.uses.does_not_exist()
     forget = store.update(key, Media.uses.delete({use}), when=store.present())
     if use != AVATAR:
-        store.try_commit(forget)
+        found: dict[Any, Any] = store.get_many([key, Post.key(use)])
+        post = found.get(Post.key(use)) or Post.key(use).new()
+        if key not in found or found[key].file in {each.file for each in post.media}:
+            return  # It has gone, or an edit has put it back.
+        store.commit(forget, _unedited(post))
         store.try_commit(store.delete(key, unused))
         return
     store.try_commit(forget, store.check(Profile.key(key.owner), ~_has_as_avatar(key)))
@@ -88,5 +94,9 @@ def _detachment(holder: Post | Profile, media: Media) -> Write[Item] | None:
         )
     kept = [each for each in holder.media if id_of(holder.author_id, each.file) != media.id]
     if len(kept) == len(holder.media):
-        return None
+        return _unedited(holder)
     return store.update(holder.own_key, Post.media.set(kept), when=Post.media == holder.media)
+
+
+def _unedited(post: Post) -> Write[Item]:
+    return store.check(post.own_key, store.equal(Post.edited_at, post.edited_at))

@@ -29,9 +29,13 @@ def on_profile(loader: ViewerLoader, author_id: str, body: NewPost) -> Post:
 
 
 def profile_post(loader: ViewerLoader, author_id: str, audience: Visibility) -> Post:
-    if lookup.visible_profile(loader, author_id).private and audience == "public":
-        audience = "followers"
+    audience = allowed_audience(loader, author_id, audience)
     return Post.key(ids.new_post_id(author_id)).new(author_id=author_id, visibility=audience)
+
+
+def allowed_audience(loader: ViewerLoader, author_id: str, chosen: Visibility) -> Visibility:
+    is_private = lookup.visible_profile(loader, author_id).private
+    return "followers" if is_private and chosen == "public" else chosen
 
 
 def _check_quote(loader: ViewerLoader, quote_id: str | None) -> None:

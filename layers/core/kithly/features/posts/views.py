@@ -137,6 +137,7 @@ def reacted(reaction: Reaction) -> Reacted:
 def _without_quote(loader: ViewerLoader, post: Post) -> PostView:
     author, own = loader.profile(post.author_id), loader.reaction(post.id)
     community = loader.community(post.community_id) if post.community_id else None
+    root = loader.post(post.root_id or post.id) or post
     return PostView(
         id=post.id,
         author=card(author) if author else None,
@@ -147,7 +148,7 @@ def _without_quote(loader: ViewerLoader, post: Post) -> PostView:
         community=community.name if community else None,
         parent_id=post.parent_id,
         root_id=post.root_id,
-        visibility=cast(Visibility, post.visibility),
+        visibility=cast(Visibility, root.visibility),
         hashtags=post.hashtags,
         mentions=[Mention(id=user_id, username=username) for user_id, username in post.mentions],
         entities=_entities(post, post),

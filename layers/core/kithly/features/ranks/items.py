@@ -30,7 +30,7 @@ class RankedPost(Ranked):
 
     PARTITION, KIND = "RANKEDPOSTS", "RANKED"
     SOURCE = Post
-    SCORED = (Post.likes, Post.downvotes, Post.deleted, Post.removed)
+    SCORED = (Post.likes, Post.downvotes, Post.deleted, Post.removed, Post.visibility)
 
     @classmethod
     def subject_key(cls, ranked_id: str) -> Key[Post]:
