@@ -28,11 +28,12 @@ def browser():
 class Client:
     """Keywords are the query of a GET, and otherwise the body. Any status but a 2xx fails."""
 
-    def __init__(self, url, token=None):
-        self.url, self.token = url, token
+    def __init__(self, url, token=None, acting_as=None):
+        self.url, self.token, self.acting_as = url, token, acting_as
 
     def send(self, method, path, /, **fields):
         headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        headers |= {"Kithly-User": self.acting_as} if self.acting_as else {}
         given = {"params" if method == "GET" else "json": fields or None}
         reply = browser().request(method, self.url + path, headers=headers, **given)
         if reply.is_success:

@@ -77,7 +77,9 @@ def test_every_post_that_creates_does_so_once_for_a_key(twice, document):
     creating = {
         title: operation
         for title, operation in operations(document)
-        if "201" in operation["responses"] and title not in GIVE_A_TOKEN
+        if "201" in operation["responses"]
+        and title.startswith("POST")
+        and title not in GIVE_A_TOKEN
     }
     caller, names = twice
     walk = Walk(caller, names, only=creating.__contains__)

@@ -1,4 +1,4 @@
-from tests.e2e.client import eventually
+from tests.e2e.client import Client, eventually
 
 
 def test_a_post_is_written_edited_and_deleted(ada, ben):
@@ -38,3 +38,10 @@ def test_comments_form_a_thread(ada, ben):
 
     ada.sees(comment, f"/v1/posts/{root}/comments")
     assert set(ada.ids(f"/v1/posts/{reply}/ancestors")) == {root, comment}
+
+
+def test_the_service_key_names_a_post_by_its_external_id(service, ada):
+    path, as_ada = f"/v1/posts/ext:run-{ada.id}", Client(service.url, service.token, ada.id)
+    post_id = as_ada.put(path, text="10 km", created_at="2020-03-01T08:00:00Z")["id"]
+
+    assert as_ada.put(path, text="11 km")["id"] == service.get(path)["id"] == post_id

@@ -7,6 +7,7 @@ from kithly.lifecycle.erase.accounts import LAST_PASS_AFTER
 from kithly.platform import bucket, clock
 from kithly.platform.store.model import model_of
 from tests.accounts.steps import code_for, confirm
+from tests.harness.client import Client
 from tests.harness.media import announce, upload
 from tests.harness.world import PASSWORD
 from tests.notifications.steps import Listener, like, read_all, ticket
@@ -87,6 +88,9 @@ class Life:
         leaver = self.leaver
         body = {"text": f"#{MARKER} @friend", "media_ids": [self.photo["id"]]}
         self.own = leaver.call("POST", "/v1/posts", body, headers={"Idempotency-Key": MARKER})["id"]
+        self.world.configure(service_key=(key := "a-service-key-for-tests"))
+        service, acting = Client(self.world, token=key), {"Kithly-User": leaver.id}
+        service.call("PUT", f"/v1/posts/ext:{MARKER}", {"text": "A run"}, headers=acting)
         like(self.fan, self.own)
         self.fan.put(f"/v1/posts/{self.own}/repost")
         self.fan.put(f"/v1/posts/{self.own}/bookmark")

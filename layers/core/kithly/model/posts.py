@@ -51,6 +51,7 @@ class Post(Counted):
     spans = content(UnicodeAttribute(null=True))
     """Where the entities are in `text`. See `posts.spans`."""
     media = content(Attachments(default=()))
+    external_id = content(UnicodeAttribute(null=True))
 
     edited_at = kept(Integer(null=True))
     deleted = kept(flag())

@@ -31,6 +31,10 @@ def new_post_id(profile_of: str | None) -> str:
     return new_timed_id() + (profile_of or _NOT_A_USER + new_id()[1:])
 
 
+def redated(timed_id: str, moment: int) -> str:
+    return time_prefix(moment) + timed_id[_TIME_DIGITS:]
+
+
 def is_id(text: str) -> bool:
     return _ID.fullmatch(text) is not None
 

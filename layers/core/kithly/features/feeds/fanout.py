@@ -14,6 +14,8 @@ from kithly.platform.runtime.messages import send
 
 CHUNK = 100
 _FOLLOWERS_PER_PAGE = 1000
+_BACKDATED_PAST = clock.HOUR
+"""An older entry is taken to have a date of its own, which says nothing of our lag."""
 
 
 def push(author_id: str, entries: Sequence[str], past: str | None = None) -> None:
@@ -49,8 +51,9 @@ def deliver(entries: Sequence[str], reader_ids: Iterable[str]) -> None:
         for state in readers
         for entry in entries
     )
-    if readers and entries:
-        record_lag(Metric.DeliveryLag, clock.now() - ids.created_at(min(entries)))
+    ages = (clock.now() - ids.created_at(entry) for entry in entries)
+    if readers and (lags := [age for age in ages if age < _BACKDATED_PAST]):
+        record_lag(Metric.DeliveryLag, max(lags))
 
 
 def served_readers(reader_ids: Iterable[str]) -> list[FeedState]:

@@ -10,7 +10,7 @@ from kithly.features.accounts.views import Card, card
 from kithly.features.communities import lookup as communities
 from kithly.features.graph.pairs import refuse_oneself
 from kithly.features.notifications.items import Subscriber, Subscription, SubscriptionKind
-from kithly.features.posts import pages
+from kithly.features.posts import external_ids, pages
 from kithly.features.posts import views as posts
 from kithly.platform import clock, ids, store
 from kithly.platform.http import Listing, Page, Request, View, problems
@@ -83,7 +83,8 @@ def _target_id(kind: SubscriptionKind, reference: str) -> str | None:
         return users.user_id(reference)
     if kind == "communities":
         return communities.community_id(reference) or (reference if ids.is_id(reference) else None)
-    return reference if ids.is_post_id(reference) else None
+    post_id = external_ids.post_id(reference)
+    return post_id if ids.is_post_id(post_id) else None
 
 
 def _is_visible(loader: ViewerLoader, subscription: Subscription) -> bool:

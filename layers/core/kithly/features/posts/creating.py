@@ -16,7 +16,7 @@ from kithly.reading.visibility import can_see_post
 def create_post(request: Request, body: NewPost, place: Place) -> views.PostView:
     loader = ViewerLoader(request.viewer, fresh=True)
     post_id = request.created_id = create_once(
-        request, body, lambda: _plan(loader, request.user_id, body, place)
+        request, body, lambda: plan(loader, request.user_id, body, place)
     )
     post = loader.load(posts=[post_id], whole_text=True).post(post_id)
     if post and can_see_post(loader, post_id):
@@ -43,7 +43,7 @@ def _check_quote(loader: ViewerLoader, quote_id: str | None) -> None:
         permissions.require_public(loader, pages.visible_post(loader, quote_id).id)
 
 
-def _plan(loader: ViewerLoader, author_id: str, body: NewPost, place: Place) -> Creation:
+def plan(loader: ViewerLoader, author_id: str, body: NewPost, place: Place) -> Creation:
     whole = content.checked(
         body.text, is_comment=body.parent_id is not None, in_community=body.community is not None
     )

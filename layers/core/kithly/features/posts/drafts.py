@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from kithly.features.posts.content import Title
+from kithly.features.posts.pages import PostId
 from kithly.model import Post, Visibility
 from kithly.platform.http import problems
 from kithly.platform.http.app_data import PostDataBody
@@ -25,10 +26,10 @@ class NewPost(PostDataBody):
     media_ids: list[str] = Field(
         default_factory=list, max_length=4, description="Ready media of your own.", examples=[[]]
     )
-    quote_id: str | None = Field(None, description="A post that everyone can see.")
+    quote_id: PostId | None = Field(None, description="A post that everyone can see.")
     community: str | None = Field(None, description="The name of a community to post in.")
     title: Title | None = None
-    parent_id: str | None = Field(None, description="The post or comment to reply to.")
+    parent_id: PostId | None = Field(None, description="The post or comment to reply to.")
 
     @model_validator(mode="after")
     def _has_one_place(self) -> Self:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kithly.features.media.items import id_of
 from kithly.features.posts import views as shown
+from kithly.features.posts.external_ids import ExternalPostClaim, HeldPostClaim, release
 from kithly.lifecycle.erase.stages import erasing
 from kithly.lifecycle.events import EventRecord, Events, event_for, verb_for
 from kithly.lifecycle.export.records import Record, fields_of, iso_time, section
@@ -45,7 +46,7 @@ def posts(loader: ViewerLoader, page: Sequence[Post]) -> Iterator[Record]:
     for post in own:
         community = loader.community(post.community_id) if post.community_id else None
         yield {
-            **fields_of(post, "id title parent_id root_id quote_id visibility removed"),
+            **fields_of(post, "id external_id title parent_id root_id quote_id visibility removed"),
             "text": bodies.get(PostBody.key(post.id), post).text,
             **app_data.fields_of(data.get(PostData.key(post.id))),
             "community": community and community.name,
@@ -62,7 +63,11 @@ def contributions(loader: ViewerLoader, page: Sequence[Contribution]) -> Iterato
 
 
 LIFECYCLE = Lifecycle(
-    account_stages=[erasing(Post), erasing(Contribution)],
+    account_stages=[
+        erasing(Post),
+        erasing(Contribution),
+        erasing(HeldPostClaim, release, writes=[ExternalPostClaim]),
+    ],
     sections=[section("posts", Post, posts), section("posts", Contribution, contributions, 100)],
     events=[Events(Post, of_post)],
 )

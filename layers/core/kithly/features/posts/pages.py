@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from kithly.features.accounts.views import card
+from kithly.features.posts import external_ids
 from kithly.features.posts.entries import is_repost, own_id, shown_id
 from kithly.features.posts.views import PostList, PostView, render
 from kithly.model import Post
@@ -15,7 +16,11 @@ from kithly.platform.parallel import together
 from kithly.reading import ViewerLoader, visibility
 
 _FEW_POSTS = 10
-PostId = Annotated[str, Field(description="A post's id.")]
+PostId = Annotated[
+    str,
+    Field(description="A post's id; for the service key, also `ext:<external id>`."),
+    AfterValidator(external_ids.post_id),
+]
 
 
 def required_id(given: str) -> str:
@@ -92,6 +97,7 @@ def _render_entry(loader: ViewerLoader, entry: str, *, as_feed: bool) -> PostVie
 
 def by_id(viewer: Viewer, asked: Sequence[str], page: Page) -> PostList:
     loader, (post_ids, cursor) = ViewerLoader(viewer), page.slice(list(dict.fromkeys(asked)))
+    post_ids = external_ids.post_ids(post_ids)
     if len(post_ids) > _FEW_POSTS:
         together(loader.load_pairs_if_few, loader.load_memberships_if_few)
     posts = show(loader, list(filter(ids.is_post_id, post_ids)))

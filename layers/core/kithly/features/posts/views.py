@@ -58,6 +58,9 @@ class Entity(View):
 
 class PostView(View):
     id: str
+    external_id: str | None = Field(
+        default=None, description="Shown only to the service key and the author."
+    )
     author: Card | None = None
     text: str | None = None
     truncated: bool = False
@@ -138,8 +141,10 @@ def _without_quote(loader: ViewerLoader, post: Post) -> PostView:
     author, own = loader.profile(post.author_id), loader.reaction(post.id)
     community = loader.community(post.community_id) if post.community_id else None
     root = loader.post(post.root_id or post.id) or post
+    is_privy = loader.viewer.has_service_key or loader.viewer.id == post.author_id
     return PostView(
         id=post.id,
+        external_id=post.external_id if is_privy else None,
         author=card(author) if author else None,
         text=post.text,
         truncated=post.has_body,

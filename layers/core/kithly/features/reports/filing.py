@@ -20,7 +20,7 @@ class NewReport(Body):
         json_schema_extra={"examples": [{"user_id": "@ada", "reason": "Spam"}]}
     )
 
-    post_id: str | None = None
+    post_id: pages.PostId | None = None
     user_id: users.UserRef | None = None
     reason: Annotated[str, text.paragraphs(500)] = Field(
         description="Up to 500 characters.", examples=["Spam"]

@@ -62,6 +62,7 @@ class Declaration:
     limit: Limit | None
     refuses: tuple[int, ...]
     tag: str | None
+    may_create: bool = False
 
     @property
     def method(self) -> str:
@@ -98,7 +99,9 @@ class Endpoint(Function):
     def handle(self, event: Event) -> Event:
         request = Request(event, self._users.is_deleted)
         try:
-            status, document = self.declared.status, self._answer(request)
+            document = self._answer(request)
+            created = self.declared.may_create and request.created_id
+            status = 201 if created else self.declared.status
         except Exception as failure:
             problem = _as_problem(failure)
             status = problem.view.status
@@ -165,6 +168,7 @@ class EndpointDecorator:
         tag: str | None = None,
         auth: Auth = Auth.USER,
         status: int | None = None,
+        may_create: bool = False,
         limit: Limit | Literal["by method", "in handler"] | None = "by method",
         refuses: Iterable[int] = (),
         reads: Iterable[type[store.Item]] = (),
@@ -176,7 +180,8 @@ class EndpointDecorator:
 
         `refuses` documents error statuses that the route and signature do not already imply. An
         endpoint with no limit has no gate, and is granted only what `also` names. `tag` groups it
-        in the OpenAPI document, where its feature's name does not.
+        in the OpenAPI document, where its feature's name does not. A PUT that `may_create` answers
+        201 where it sets `request.created_id`.
         """
         method = route.partition(" ")[0]
         grants = [*queue_grants(sends), *also]
@@ -195,6 +200,7 @@ class EndpointDecorator:
             limit if isinstance(limit, Limit) else None,
             tuple(refuses),
             tag,
+            may_create,
         )
         return lambda run: Endpoint(declared, run, grants, self.users)
 

@@ -125,6 +125,7 @@ def _operation(module: str, endpoint: Endpoint, refs: Models, components: Json) 
         "security": _SECURITY.get(endpoint.declared.auth, [_BEARER]),
         "parameters": parameters,
         "responses": {str(endpoint.declared.status): success}
+        | ({"201": success | {"description": "Created"}} if endpoint.declared.may_create else {})
         | {
             str(status): {"$ref": f"#/components/responses/{_error_name(status)}"}
             for status in _error_statuses(endpoint, parameters)

@@ -24,9 +24,11 @@ class Viewer:
     id: str | None
     is_admin: Callable[[], bool] = lambda: False
     """A function, since the gate's answer arrives after the request's first read has begun."""
+    has_service_key: bool = False
+    """Also where it acts as a user. It opens no post, and only names them by external id."""
 
     def without_powers(self) -> "Viewer":
-        return Viewer(self.id)
+        return Viewer(self.id, has_service_key=self.has_service_key)
 
 
 current_viewer: ContextVar[Viewer | None] = ContextVar("viewer", default=None)
@@ -72,9 +74,9 @@ class Request:
     @property
     def viewer(self) -> Viewer:
         if self.is_service:
-            return Viewer(None, lambda: True)
+            return Viewer(None, lambda: True, has_service_key=True)
         if self.claims or self.acting_as:
-            return Viewer(self.user_id, lambda: self.auth_state.admin)
+            return Viewer(self.user_id, lambda: self.auth_state.admin, self.has_service_key)
         return Viewer(None)
 
     @property
