@@ -107,7 +107,7 @@ def test_media_is_ready_once_and_never_if_rejected(ada, heard):
     assert heard("media.ready") == [{"user_id": ada.id, "media_id": media_id}]
 
 
-def test_a_report_is_announced_and_so_is_each_new_verdict(world, service, ada, ben, heard):
+def test_a_report_is_announced_and_so_is_each_new_verdict(world, service, ada, ben, heard, query):
     post_id = ben.publish()
     report_id = ada.post("/v1/reports", post_id=post_id, reason="A marker")["id"]
     for status in ("dismissed", "dismissed", "open", "actioned"):
@@ -118,5 +118,8 @@ def test_a_report_is_announced_and_so_is_each_new_verdict(world, service, ada, b
     about = {"report_id": report_id, "user_id": ada.id, "other_user_id": ben.id, "post_id": post_id}
     assert heard("report.created") == [about]
     assert heard("report.resolved") == [about | {"status": s} for s in ("dismissed", "actioned")]
-    assert {"report_id", "media_id", "status"} < log.COLUMNS.keys()
+    assert report_id.encode() in b"".join(logged_lines())
+    assert query("SELECT user_id, other_user_id FROM events WHERE type = 'report.created'") == [
+        (ada.id, ben.id)
+    ]
     assert b"marker" not in b"".join(logged_lines())

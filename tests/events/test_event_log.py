@@ -13,7 +13,6 @@ from kithly.platform import bucket, clock, store
 from kithly.platform.runtime.router import RESTORED
 from kithly.platform.store.calls import call
 from kithly.settings import resource
-from kithly_cli import event_queries
 from kithly_cli.importing import connections
 from kithly_cli.target import Target
 from kithly_cli.upkeep.runs import rebuild
@@ -22,16 +21,6 @@ from tests.harness import faults
 from tests.harness.paths import ROOT
 from tests.harness.processes import kithly
 from tests.notifications.steps import like, told
-
-
-@pytest.fixture
-def query(tmp_path_factory):
-    def run(sql, since=None, until=None):
-        folder = tmp_path_factory.mktemp("log")
-        event_queries.copy(event_queries.files(since, until), folder)
-        return event_queries.database(folder).execute(sql).fetchall()
-
-    return run
 
 
 def logged_lines():

@@ -17,14 +17,11 @@ COLUMNS = {
     "id": "string",
     "type": "string",
     "created_at": "timestamp",
-    **{
-        name: "string"
-        for name, field in EventRecord.model_fields.items()
-        if field.annotation == str | None
-    },
+    **dict.fromkeys(("user_id", "other_user_id", "post_id", "parent_id", "root_id"), "string"),
+    **dict.fromkeys(("quote_id", "community_id", "role", "previous_role"), "string"),
     "imported": "boolean",
 }
-"""In types that both Athena and DuckDB know."""
+"""In types that both Athena and DuckDB know. The files may hold other fields too."""
 PARTITION = "day"
 KEPT_DAYS = bucket.KEPT_DAYS[bucket.EVENTS]
 
