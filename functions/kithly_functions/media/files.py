@@ -4,7 +4,7 @@ from kithly.features.media import files, uses
 from kithly.features.media.items import AVATAR, Media, id_of
 from kithly.features.media.messages import MediaRemoved, Uploaded, UseEnded
 from kithly.features.reports import snapshots
-from kithly.model import Post, Profile
+from kithly.model import Community, Post, Profile
 from kithly.platform.bucket import SERVED, UPLOADS
 from kithly.platform.runtime.access import delete_files, read_files, write_files
 from kithly_functions.jobs import Change, Message, route, single_job
@@ -27,6 +27,12 @@ def post_lost_its_media(change: Change[Post]) -> Iterator[Message]:
 def avatar_replaced(change: Change[Profile]) -> Iterator[Message]:
     if change.old.avatar and change.touches("avatar"):
         yield UseEnded(media_id=id_of(change.old.id, change.old.avatar), use=AVATAR)
+
+
+@route(Community, sends=[UseEnded])
+def community_avatar_replaced(change: Change[Community]) -> Iterator[Message]:
+    if change.old.avatar_id and change.touches("avatar_id"):
+        yield UseEnded(media_id=change.old.avatar_id, use=change.old.id)
 
 
 _FILES = [*read_files(UPLOADS, SERVED), write_files(SERVED), delete_files(UPLOADS, SERVED)]

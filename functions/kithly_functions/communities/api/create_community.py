@@ -1,6 +1,7 @@
 from kithly.features.communities import creating
 from kithly.features.communities.items import About, CommunityClaim, Member
 from kithly.features.communities.views import CommunityView
+from kithly.features.media.items import Media
 from kithly.model import Community, Membership
 from kithly.platform.http.items import IdempotencyClaim
 from kithly_functions.http import Request, endpoint
@@ -9,11 +10,12 @@ from kithly_functions.http import Request, endpoint
 @endpoint(
     "POST /v1/communities",
     refuses=[409],
-    writes=[Community, About, CommunityClaim, Membership, Member, IdempotencyClaim],
+    writes=[Community, About, Media, CommunityClaim, Membership, Member, IdempotencyClaim],
 )
 def handler(request: Request, body: creating.NewCommunity) -> CommunityView:
     """Create a community
 
-    You become its owner. Its name is unique whatever the letter case, and cannot change.
+    You become its owner, and the service key makes one with none. Its name is unique whatever the
+    letter case, and cannot change.
     """
     return creating.create_community(request, body)

@@ -22,6 +22,7 @@ def handler(
     """Approve, promote, demote or ban someone
 
     Moderators approve requests and ban. Only owners make moderators and owners, or act on them.
+    The service key can also add someone who has not asked.
     """
     community_id, user_id = lookup.community_and_user(name, user)
     return roles.give_role(request.viewer, community_id, user_id, body.role)

@@ -5,12 +5,13 @@ from typing import Literal, cast
 from pynamodb.attributes import Attribute, UnicodeAttribute
 
 from kithly.platform.store import Item
-from kithly.platform.store.attributes import Integer, count, flag, kept, number, string_set
+from kithly.platform.store.attributes import Integer, content, count, flag, kept, number, string_set
 from kithly.platform.store.edges import Counted
 
 Role = Literal["requested", "member", "moderator", "owner", "banned"]
 MEMBERS: tuple[Role, ...] = ("member", "moderator", "owner")
 MODERATORS = ("moderator", "owner")
+Posting = Literal["members", "anyone", "moderators"]
 
 
 def _role() -> Attribute[Role]:
@@ -21,8 +22,14 @@ class Community(Counted):
     PARTITION, KIND, FACT = "COMMUNITY", "COMMUNITY", True
 
     name = kept(UnicodeAttribute())
+    display_name = content(UnicodeAttribute(default=""))
+    avatar_id = content(UnicodeAttribute(null=True))
+    avatar = content(UnicodeAttribute(null=True))
+    """The `file` of that media, which stays its uploader's."""
     created_at = kept(Integer())
     private = kept(flag())
+    unlisted = kept(flag())
+    posting = kept(UnicodeAttribute(default="members"))
     deleted = kept(flag())
     owner_ids = kept(string_set())
     """Changes together with their memberships, so that a condition can keep the last one."""

@@ -18,7 +18,9 @@ def largest(viewer: Viewer, page: Page) -> views.CommunityList:
     rest = largest_ids(served, min(page.limit + 1, MAX_LISTED - len(served)))
     shown = rest[: page.limit]
     position = served.plus(shown).to_text() if len(rest) > len(shown) else None
-    return views.community_list(ViewerLoader(viewer), shown, page.cursor_at(position))
+    loader = ViewerLoader(viewer)
+    listed = [each.id for each in views.load(loader, shown) if not each.unlisted]
+    return views.community_list(loader, listed, page.cursor_at(position))
 
 
 def search(viewer: Viewer, prefix: str, page: Page) -> views.CommunityList:

@@ -1,7 +1,10 @@
 """Changing a community, and deleting it."""
 
+from typing import Any
+
 from kithly.features.communities import fields, log, lookup, views
 from kithly.features.communities.items import About, CommunityClaim
+from kithly.features.media import uses
 from kithly.model import Community
 from kithly.platform import clock, store
 from kithly.platform.http import Viewer, problems, unchanged
@@ -10,12 +13,18 @@ from kithly.platform.store import Item, Write
 from kithly.reading import ViewerLoader
 
 _DELETE_REPEATS_FOR = clock.DAY
+_ON_COMMUNITY = ("display_name", "avatar_id", "private", "unlisted", "posting")
+"""The other fields are on About."""
 
 
 class CommunityChange(AppDataBody):
     description: fields.Description = unchanged()
+    display_name: fields.DisplayName = unchanged()
     rules: fields.Rules = unchanged()
+    avatar_id: fields.AvatarId = unchanged()
     private: bool = unchanged()
+    listed: fields.Listed = unchanged()
+    posting: fields.Posting = unchanged()
 
 
 def edit(viewer: Viewer, community_id: str, body: CommunityChange) -> views.CommunityView:
@@ -24,16 +33,10 @@ def edit(viewer: Viewer, community_id: str, body: CommunityChange) -> views.Comm
     community = lookup.moderated(loader, community_id)
     about = loader.get(About.key(community_id))
     changes = body.model_dump(exclude_unset=True)
-    writes: list[Write[Item]] = []
-    if changes.pop("private", community.private) != community.private:
-        lookup.require_owner(loader, community_id)
-        if community.private:
-            raise problems.invalid(
-                "private", "A private community cannot be made public.", "stays_private"
-            )
-        community.private = True
-        close = Community.private.set(True)
-        writes.append(store.update(community.own_key, close, when=store.present()))
+    if "listed" in changes:
+        changes["unlisted"] = not changes.pop("listed")
+    own = {name: changes.pop(name) for name in _ON_COMMUNITY if name in changes}
+    writes = _change(loader, community, own)
     edits = {name: new for name, new in changes.items() if new != getattr(about, name, None)}
     if about and edits:
         actions = [getattr(About, name).set(new) for name, new in edits.items()]
@@ -42,6 +45,32 @@ def edit(viewer: Viewer, community_id: str, body: CommunityChange) -> views.Comm
     if writes and not store.try_commit(*writes, log.record(viewer, community_id, "edit")):
         raise problems.not_found("community")
     return views.render(loader, community)
+
+
+def _change(loader: ViewerLoader, community: Community, given: dict[str, Any]) -> list[Write[Item]]:
+    """Changes the community in the loader, and returns the write that does so in the store."""
+    changed = {name: new for name, new in given.items() if new != getattr(community, name)}
+    if not changed:
+        return []
+    if changed.keys() - {"display_name", "avatar_id"}:
+        lookup.require_owner(loader, community.id)
+    if changed.get("private") is False:
+        detail = "A private community cannot be made public."
+        raise problems.invalid("private", detail, "stays_private")
+    also = []
+    if (media_id := changed.get("avatar_id")) is not None:
+        media = uses.for_avatar(loader.viewer.id or "", media_id)
+        changed["avatar"] = media.file
+        also.append(uses.begin(media, community.id))
+    elif "avatar_id" in changed:
+        changed["avatar"] = None
+    community.attribute_values.update(changed)
+    actions = [
+        getattr(Community, name).set(new) if new else getattr(Community, name).remove()
+        for name, new in changed.items()
+    ]
+    is_live = store.present() & store.unset(Community.deleted)
+    return [store.update(community.own_key, *actions, when=is_live), *also]
 
 
 def delete(viewer: Viewer, community_id: str) -> None:
@@ -55,7 +84,10 @@ def delete(viewer: Viewer, community_id: str) -> None:
     release = CommunityClaim.expires_at.set(clock.ttl_after(_DELETE_REPEATS_FOR))
     store.try_commit(
         store.update(
-            community.own_key, Community.deleted.set(True), when=store.unset(Community.deleted)
+            community.own_key,
+            Community.deleted.set(True),
+            *Community.clearing_content(),
+            when=store.unset(Community.deleted),
         ),
         store.update(CommunityClaim.key(community.name), release, when=store.present()),
         store.delete(About.key(community_id)),

@@ -120,7 +120,9 @@ class CommunityName(NameEntry):
 
     @classmethod
     def names_of(cls, subject: Community) -> list[str]:
-        return [subject.name] if subject.name and not subject.deleted else []
+        if subject.deleted or subject.unlisted:
+            return []
+        return list(filter(None, [subject.name, subject.display_name]))
 
 
 class SimilarCommunities(Item):
@@ -140,7 +142,7 @@ class RankedCommunity(Ranked):
 
     PARTITION, KIND = "RANKEDCOMMUNITIES", "RANKED"
     SOURCE = Community
-    SCORED = (Community.members, Community.deleted)
+    SCORED = (Community.members, Community.deleted, Community.unlisted)
 
     @classmethod
     def subject_key(cls, ranked_id: str) -> Key[Community]:
@@ -149,8 +151,8 @@ class RankedCommunity(Ranked):
     @classmethod
     def counts_of(cls, subject: Community) -> Counts:
         """An empty one scores -1, since a ranking leaves out whatever scores 0."""
-        exists = subject.name and not subject.deleted
-        return (subject.members, int(not subject.members)) if exists else NO_COUNTS
+        is_listed = subject.name and not subject.deleted and not subject.unlisted
+        return (subject.members, int(not subject.members)) if is_listed else NO_COUNTS
 
     @classmethod
     def keys_for(cls, fact: Community) -> list[Key[Self]]:

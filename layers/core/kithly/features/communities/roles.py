@@ -34,7 +34,9 @@ def give_role(viewer: Viewer, community_id: str, user_id: str, role: GivenRole) 
         raise problems.invalid("user", "must be someone else", "oneself")
     if role in MODERATORS or (was in MODERATORS and user_id != viewer.id):
         lookup.require_owner(loader, community_id)
-    if role != "banned" and was in (None, "banned"):
+    if role != "banned" and was is None and viewer.has_service_key and viewer.id is None:
+        memberships.require_room(memberships.count_joined(user_id))
+    elif role != "banned" and was in (None, "banned"):
         detail = "They must first join, or ask to. If they are banned, remove the ban first."
         raise problems.conflict("not_a_member", detail)
     action = "approve" if (was, role) == ("requested", "member") else _GIVING[role]

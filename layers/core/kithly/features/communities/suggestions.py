@@ -110,7 +110,7 @@ def _ranked(similar: dict[str, float], connections: dict[str, float]) -> dict[st
 def _public(loader: ViewerLoader, community_ids: list[str]) -> list[Community]:
     loader.load(also=map(Community.key, community_ids))
     found = map(loader.community, community_ids)
-    return [one for one in found if one and not one.deleted and not one.private]
+    return [one for one in found if one and not (one.deleted or one.private or one.unlisted)]
 
 
 def _as_outsider(

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import cast
 
 from pydantic import Field
 
 from kithly.features.accounts.views import Card, card
 from kithly.features.communities import lookup
 from kithly.features.communities.items import About
+from kithly.features.media.items import Media, thumbnail_of
+from kithly.features.media.links import link
 from kithly.model import Community, Role
+from kithly.model.communities import Posting
 from kithly.platform import clock
 from kithly.platform.http import Listing, View, app_data
 from kithly.reading import ViewerLoader, visibility
@@ -26,11 +30,18 @@ class Standing(View):
 class CommunityView(View):
     id: str
     name: str
+    display_name: str
+    avatar_id: str | None
+    avatar_url: str | None = Field(
+        description="Signed, and good for 30 to 60 minutes. Null to a private one's outsiders."
+    )
     description: str
     rules: str
     custom: app_data.Data
     server_data: app_data.Data
     private: bool
+    listed: bool
+    posting: Posting
     created_at: datetime
     counts: CommunityCounts
     viewer: Standing
@@ -48,13 +59,20 @@ def load(loader: ViewerLoader, community_ids: Sequence[str]) -> list[Community]:
 
 def render(loader: ViewerLoader, community: Community) -> CommunityView:
     about = loader.get(About.key(community.id)) or About()
+    # An upload's id and link name its owner, and so one of the members.
+    avatar_id = community.avatar_id if visibility.can_read_community(loader, community.id) else None
     return CommunityView(
         id=community.id,
         name=community.name,
+        display_name=community.display_name or community.name,
+        avatar_id=avatar_id,
+        avatar_url=avatar_id and link(Media.key(avatar_id).owner, thumbnail_of(community.avatar)),
         description=about.description,
         rules=about.rules,
         **app_data.fields_of(about),
         private=community.private,
+        listed=not community.unlisted,
+        posting=cast(Posting, community.posting),
         created_at=clock.to_datetime(community.created_at),
         counts=CommunityCounts.model_validate(community, from_attributes=True),
         viewer=Standing(role=loader.role(community.id)),

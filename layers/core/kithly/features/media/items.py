@@ -10,7 +10,7 @@ from kithly.platform.store import Item, Key
 from kithly.platform.store.attributes import Integer, string_set
 
 AVATAR = "avatar"
-"""In `Media.uses`, beside the ids of posts."""
+"""In `Media.uses`, beside the ids of posts and communities."""
 UNUSED_KEPT = 30 * clock.DAY
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from kithly.features.media import uses
 from kithly.features.media.items import Media, served_key
 from kithly.lifecycle.erase.stages import erasing, erasing_files
 from kithly.lifecycle.events import EventRecord, Events, event_for
 from kithly.lifecycle.export.archive import Archive
 from kithly.lifecycle.export.records import Record, Section, fields_of, iso_time, section
 from kithly.lifecycle.registry import Lifecycle
+from kithly.model import Community
 from kithly.platform import bucket, ids
 from kithly.platform.runtime.access import read_files
 from kithly.platform.runtime.router import Change
@@ -40,7 +42,11 @@ def of_media(change: Change[Media]) -> Iterator[EventRecord]:
 
 
 LIFECYCLE = Lifecycle(
-    account_stages=[erasing(Media), erasing_files(bucket.UPLOADS), erasing_files(bucket.SERVED)],
+    account_stages=[
+        erasing(Media, uses.erase, writes=[Community]),
+        erasing_files(bucket.UPLOADS),
+        erasing_files(bucket.SERVED),
+    ],
     sections=[
         section("media", Media, media),
         Section("media files", Media, _add_files, page=1, grants=read_files(bucket.SERVED)),

@@ -1,12 +1,12 @@
-"""Putting media on posts and profiles, and taking it off. `Media.uses` says where it is shown."""
+"""Putting media on posts, profiles and communities, and taking it off. See `Media.uses`."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from kithly.features.media import formats
 from kithly.features.media.items import AVATAR, UNUSED_KEPT, Media, id_of
-from kithly.model import Post, Profile
-from kithly.platform import clock, store
+from kithly.model import Community, Post, Profile
+from kithly.platform import clock, ids, store
 from kithly.platform.http import problems
 from kithly.platform.store import Item, Write
 from kithly.platform.store.races import retried
@@ -29,7 +29,7 @@ def for_avatar(user_id: str, media_id: str) -> Media:
 
 
 def begin(media: Media, use: str) -> Write[Item]:
-    """To be committed with the post or profile that shows it."""
+    """To be committed with the item that shows it."""
     actions = Media.uses.add({use}), Media.expires_at.remove()
     return store.update(media.own_key, *actions, when=Media.is_live())
 
@@ -39,7 +39,7 @@ def end(media_id: str, use: str) -> None:
     """Media goes with its last post. A former avatar is only unused, and can be chosen again."""
     key, unused = Media.key(media_id), store.present() & Media.uses.does_not_exist()
     forget = store.update(key, Media.uses.delete({use}), when=store.present())
-    if use != AVATAR:
+    if ids.is_post_id(use):
         found: dict[Any, Any] = store.get_many([key, Post.key(use)])
         post = found.get(Post.key(use)) or Post.key(use).new()
         if key not in found or found[key].file in {each.file for each in post.media}:
@@ -47,24 +47,48 @@ def end(media_id: str, use: str) -> None:
         store.commit(forget, _unedited(post))
         store.try_commit(store.delete(key, unused))
         return
-    store.try_commit(forget, store.check(Profile.key(key.owner), ~_has_as_avatar(key)))
+    if use == AVATAR:
+        store.try_commit(forget, store.check(Profile.key(key.owner), ~_has_as_avatar(key)))
+    else:
+        store.try_commit(forget, store.check(Community.key(use), ~_is_avatar(media_id)))
     expire = Media.expires_at.set(clock.ttl_after(UNUSED_KEPT))
     store.try_commit(store.update(key, expire, when=unused))
 
 
 @retried
 def delete(user_id: str, media_id: str) -> None:
-    """Takes it off its posts and the profile at once. The worker removes its files."""
+    """Takes it off all that shows it at once. The worker removes its files."""
     if not Media.could_be_of(user_id, media_id):
         raise problems.not_found("media")
     if (media := store.get(key := Media.key(media_id))) is None:
         return
-    holders: list[store.Key[Post | Profile]] = [
-        Profile.key(user_id) if use == AVATAR else Post.key(use) for use in sorted(media.uses)
-    ]
+    holders = [_holder(media, use) for use in sorted(media.uses)]
     detachments = (_detachment(each, media) for each in store.get_many(holders).values())
     as_read = store.equal(Media.uses, set(media.uses) or None)
     store.commit(store.delete(key, as_read), *filter(None, detachments))
+
+
+def erase(page: Sequence[Media], _: bool) -> None:
+    """A community outlasts the account that gave it an avatar."""
+    for media in page:
+        for community_id in filter(ids.is_id, media.uses):
+            store.try_commit(_without_avatar(Community.key(community_id), media))
+    store.delete_many(media.own_key for media in page)
+
+
+def _holder(media: Media, use: str) -> store.Key[Post | Profile | Community]:
+    if use == AVATAR:
+        return Profile.key(media.key_owner)
+    return Post.key(use) if ids.is_post_id(use) else Community.key(use)
+
+
+def _is_avatar(media_id: str) -> store.Condition:
+    return Community.avatar_id == media_id
+
+
+def _without_avatar(key: store.Key[Community], media: Media) -> Write[Item]:
+    actions = Community.avatar_id.remove(), Community.avatar.remove()
+    return store.update(key, *actions, when=_is_avatar(media.id))
 
 
 def _ready(user_id: str, media_ids: Sequence[str], field: str) -> list[Media]:
@@ -85,7 +109,9 @@ def _has_as_avatar(key: store.Key[Media]) -> store.Condition:
     return Profile.avatar.startswith(key.name)
 
 
-def _detachment(holder: Post | Profile, media: Media) -> Write[Item] | None:
+def _detachment(holder: Post | Profile | Community, media: Media) -> Write[Item] | None:
+    if isinstance(holder, Community):
+        return _without_avatar(holder.own_key, media) if holder.avatar_id == media.id else None
     if isinstance(holder, Profile):
         if holder.avatar != media.file:
             return None

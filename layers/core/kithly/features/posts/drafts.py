@@ -36,8 +36,8 @@ class NewPost(PostDataBody):
         in_community, is_comment = self.community is not None, self.parent_id is not None
         if in_community and is_comment:
             raise problems.invalid("community", "must be left out of a comment")
-        if in_community != (self.title is not None):
-            raise problems.invalid("title", "is needed in a community, and only there")
+        if self.title is not None and not in_community:
+            raise problems.invalid("title", "Only posts in communities have a title.")
         if self.visibility and (in_community or is_comment):
             raise problems.invalid("visibility", "must be left out of comments and community posts")
         return self

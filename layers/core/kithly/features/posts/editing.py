@@ -101,7 +101,7 @@ def _set_media(post: Post, edit: PostEdit) -> list[Write[Item]]:
 
 
 def _edited(post: Post, edit: PostEdit, whole: str) -> tuple[str | None, str]:
-    if "title" in edit.model_fields_set and not post.title:
+    if "title" in edit.model_fields_set and (post.parent_id or not post.community_id):
         raise problems.invalid("title", "Only posts in communities have a title.")
     if "text" in edit.model_fields_set:
         whole = content.checked(
