@@ -5,12 +5,15 @@ The count is never stored: it is taken through the list's own filter, so the two
 
 from collections.abc import Iterator
 
+from botocore.exceptions import BotoCoreError, ClientError
+
 from kithly.features.notifications import marks, ordering, shelving, views
 from kithly.features.notifications.items import Notification, ReadMark
 from kithly.features.notifications.messages import ShelveHidden
 from kithly.model import Profile
 from kithly.platform import store
 from kithly.platform.http import Page, Viewer, problems
+from kithly.platform.logs import logger
 from kithly.platform.parallel import chunks, together
 from kithly.platform.runtime.messages import send
 from kithly.platform.store import Rows
@@ -103,8 +106,13 @@ class _Inbox:
         return views.Unread(unread=count, exact=False)
 
     def ask_for_shelving(self) -> None:
-        if len(self._clutter) >= _SHELVE_AT:
+        if len(self._clutter) < _SHELVE_AT:
+            return
+        try:
             send([ShelveHidden(user_id=self._user_id, start=max(self._clutter))])
+        except (BotoCoreError, ClientError, store.Busy):
+            # The page is right without it, and the next read asks again.
+            logger.warning("shelving was not queued", exc_info=True)
 
     def _batches(self, rows: Rows[Notification], size: int) -> Iterator[Rows[Notification]]:
         """`size` rows, and then more for as long as the bounds allow."""
