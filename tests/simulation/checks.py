@@ -32,7 +32,7 @@ class Inspection:
         if isinstance(body, dict):
             if body.get("text") is not None:
                 self._post(body)
-            elif "display_name" in body:
+            elif "username" in body and "display_name" in body:
                 self._person(body)
             elif "rules" in body:
                 self._community(body)
@@ -167,7 +167,7 @@ class Inspection:
             self._fail("wrong count", f"{subject} has {shown['counts']}, not {right}")
 
     def _subject_of(self, item):
-        if "display_name" in item:
+        if "username" in item and "display_name" in item:
             return self._person_with(item["id"])
         if "rules" in item:
             return next(each for each in self._cast.communities if each.name == item["name"])
