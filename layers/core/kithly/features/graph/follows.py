@@ -22,7 +22,7 @@ def follow(request: Request, user_id: str) -> views.Relationship:
     if not pair.following:
         require_room_to_follow(lookup.visible_profile(loader, me))
         try:
-            pair = (_ask if followed.private else _start)(me, user_id)
+            pair = _ask(me, user_id) if followed.private else _start(me, user_id, pair.friend)
         except store.ConditionFailed:  # Blocked, or approved, since it was read.
             pair = store.get(Pair.key(me, user_id)) or Pair()
             pairs.refuse_blocked(pair)
@@ -56,7 +56,7 @@ def _not_blocked() -> store.Condition:
     return store.unset(Pair.blocking) & store.unset(Pair.blocked_by)
 
 
-def _start(follower_id: str, user_id: str) -> Pair:
+def _start(follower_id: str, user_id: str, was_friend: bool) -> Pair:
     now = clock.now()
     begin = store.update(
         Pair.key(follower_id, user_id),
@@ -70,7 +70,9 @@ def _start(follower_id: str, user_id: str) -> Pair:
     )
     # One more read is far cheaper than a transaction with the target's profile, which is hot.
     followed = store.get(Profile.key(user_id))
-    return _turn_into_request(follower_id, user_id, now) if followed and followed.private else pair
+    if followed and followed.private:
+        return _turn_into_request(follower_id, user_id, now, was_friend)
+    return pair
 
 
 def _finish(pair: Pair, *, is_public: bool) -> Pair:
@@ -88,9 +90,10 @@ def _finish(pair: Pair, *, is_public: bool) -> Pair:
     return pair
 
 
-def _turn_into_request(follower_id: str, user_id: str, since: int) -> Pair:
+def _turn_into_request(follower_id: str, user_id: str, since: int, was_friend: bool) -> Pair:
     def rule(mine: Pair, _: Pair) -> None:
-        if mine.following_since == since and mine.friend:
+        # Only a friendship that began meanwhile brings a follow with it.
+        if mine.following_since == since and mine.friend and not was_friend:
             mine.by_friendship = True
         elif mine.following_since == since:
             pairs.end_follow(mine)
