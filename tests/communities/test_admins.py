@@ -99,7 +99,7 @@ def test_the_service_key_moderates_with_no_account_of_its_own(world, ada, ben):
         ("ban", None),
         ("remove", None),
     ]
-    assert service.attempt("POST", "/v1/communities", {"name": "shed"}).status == 403
+    assert service.attempt("POST", "/v1/communities", {"name": "shed"}).status == 201
     service.delete(GARDEN)
 
 

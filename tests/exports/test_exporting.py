@@ -60,6 +60,7 @@ def test_an_export_holds_all_that_the_user_has_made(world):
     assert column("account", "email") == [f"second.{MARKER}@example.com"]
     assert {post["id"]: post["text"].strip() for post in data["posts"]} == {
         life.own: f"#{MARKER} @friend",
+        life.synced: "A run",
         life.comment: MARKER,
         life.essay: " ".join([MARKER] * 200),
     }

@@ -1,7 +1,7 @@
 import pytest
 
 from kithly.features.graph import followers
-from tests.graph.ties import between, block, set_profile
+from tests.graph.ties import befriend, between, block, set_profile
 from tests.harness.faults import matching, meanwhile, work_twice
 
 REQUESTS = "/v1/me/follow-requests"
@@ -116,6 +116,18 @@ def test_a_follow_that_races_the_turn_to_private_becomes_a_request(world, ada, c
 
     assert between(ada, cleo) == {"requested"}
     assert (cleo.ids(REQUESTS), cleo.counts()["followers"]) == ([ada.id], 0)
+
+
+def test_a_removed_friend_who_races_the_turn_to_private_must_ask_too(world, ada, cleo):
+    befriend(ada, cleo)
+    cleo.delete("/v1/me/followers/@ada")
+
+    with meanwhile(
+        world, matching("UpdateItem", "PAIRS#"), lambda: cleo.patch("/v1/me", private=True)
+    ):
+        ada.put("/v1/users/@cleo/follow")
+
+    assert between(ada, cleo) == {"friend", "followed_by", "requested"}
 
 
 def test_turning_public_approves_everyone_who_was_waiting(world, monkeypatch, ada, ben):

@@ -90,7 +90,8 @@ class Life:
         self.own = leaver.call("POST", "/v1/posts", body, headers={"Idempotency-Key": MARKER})["id"]
         self.world.configure(service_key=(key := "a-service-key-for-tests"))
         service, acting = Client(self.world, token=key), {"Kithly-User": leaver.id}
-        service.call("PUT", f"/v1/posts/ext:{MARKER}", {"text": "A run"}, headers=acting)
+        run = service.call("PUT", f"/v1/posts/ext:{MARKER}", {"text": "A run"}, headers=acting)
+        self.synced = run["id"]
         like(self.fan, self.own)
         self.fan.put(f"/v1/posts/{self.own}/repost")
         self.fan.put(f"/v1/posts/{self.own}/bookmark")

@@ -31,11 +31,11 @@ def test_every_kind_of_item_is_a_fact_or_is_repaired_or_is_short_lived():
 
 
 def add_the_rarer_items(world, town):
-    """Those of an erased external id, a reported photo, and a muted flood of mentions."""
+    """Those of an erased external id, a reported photo, app data and a muted flood of mentions."""
     world.user("former", external_id="ext-former").delete("/v1/me")
     town.dev.post("/v1/reports", post_id=town.post, reason="Pollen")
     flooder = world.user("flooder")
-    thread = flooder.publish()
+    thread = flooder.publish(custom={"km": 10})
     for _ in range(120):
         flooder.publish("Hey @ben", parent_id=thread)
     world.settle()
