@@ -168,6 +168,15 @@ def test_trends_leave_out_the_tags_of_someone_hidden_and_keep_the_rest(world, ad
     assert len(cleo.walk(TRENDS)) == 61
 
 
+def test_trends_leave_out_a_blocked_members_tag_for_a_moderator_too(world, ada, ben, garden):
+    ben.put("/v1/communities/garden/membership")
+    ben.publish("#spam", community="garden", title="Buy")
+    ada.put(f"/v1/users/{ben.id}/block")
+    world.settle()
+
+    assert (len(ben.get(TRENDS)["items"]), ada.get(TRENDS)["items"]) == (1, [])
+
+
 def test_a_trend_outlasts_its_latest_posts(world, ada):
     ada.publish("#tea")
     later = [(each, each.publish("#tea")) for each in world.users(26)]

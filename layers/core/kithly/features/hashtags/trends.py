@@ -7,11 +7,10 @@ from pydantic import Field
 from kithly.features.hashtags import window
 from kithly.features.hashtags.feed import hashtag_page, public_spelling
 from kithly.features.hashtags.items import HOTTEST, TAGS, TagCount
-from kithly.features.posts import pages
 from kithly.platform.http import Listing, Page, Served, View, Viewer, walks
 from kithly.platform.parallel import each, together
 from kithly.platform.store import cache
-from kithly.reading import ViewerLoader
+from kithly.reading import ViewerLoader, visibility
 
 _CANDIDATES = 40
 _LISTED = 500
@@ -86,8 +85,13 @@ class _Names:
         self.loader.load(access_to=[post_id for _, post_id in uses])
         for tag, post_id in uses:
             spelling = public_spelling(self.loader, post_id, tag)
-            if spelling and pages.is_shown(self.loader, post_id, as_feed=True):
+            if spelling and self._is_heard(post_id):
                 self._found.setdefault(tag, spelling.lower())
+
+    def _is_heard(self, post_id: str) -> bool:
+        """A moderator can see a blocked author's post, but does not want their trends."""
+        post = self.loader.post(post_id)
+        return post is not None and visibility.is_notified_by(self.loader, post.author_id)
 
     def _try_feed(self, tag: str) -> None:
         for post in hashtag_page(self.loader.viewer, tag, Page(1, tag)).items:
