@@ -9,7 +9,7 @@ import pytest
 from kithly_local.runtime import Runtime
 from tests.harness.commands import commands_on
 from tests.harness.media import upload
-from tests.harness.paths import ROOT
+from tests.harness.shell import offline_shell
 
 pytestmark = pytest.mark.xdist_group("synthesis")
 
@@ -20,14 +20,7 @@ def test_a_backup_goes_to_a_stage_and_back_and_work_set_aside_there_is_redriven(
     kithly = commands_on(world, monkeypatch)
     ada.publish("Look", media_ids=[upload(ada)["id"]])
     kithly("backup", tmp_path / "local.zip")
-    shell = {
-        "AWS_ACCESS_KEY_ID": "testing",
-        "AWS_SECRET_ACCESS_KEY": "testing",
-        "AWS_EC2_METADATA_DISABLED": "true",
-        "AWS_REGION": "eu-west-1",
-        "HOME": str(tmp_path),
-        "PYTHONPATH": str(ROOT),
-    }
+    shell = offline_shell(tmp_path)
     arguments = [json.dumps(stack.root["Outputs"]), "local.zip", ada.id, ben.id, cleo.id]
     command = [sys.executable, "-m", "tests.infra.mock_upkeep", *arguments]
 

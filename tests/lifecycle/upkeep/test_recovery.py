@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 from tests.harness.paths import ROOT
+from tests.harness.shell import offline_shell
 
 NAMES = {"OLD_TABLE": "old-table", "OLD_BUCKET": "old-bucket", "NEW_STAGE": "test"}
 
@@ -19,14 +20,7 @@ def runbook():
 
 def test_the_runbook_leads_from_a_copy_of_a_table_to_a_served_feed(tmp_path):
     site = shutil.copytree(ROOT / "tests" / "formats" / "1" / "data", tmp_path / "site")
-    shell = {
-        "AWS_ACCESS_KEY_ID": "testing",
-        "AWS_SECRET_ACCESS_KEY": "testing",
-        "AWS_EC2_METADATA_DISABLED": "true",
-        "AWS_REGION": "eu-west-1",
-        "HOME": str(tmp_path),
-        "PYTHONPATH": str(ROOT),
-    }
+    shell = offline_shell(tmp_path)
     command = [sys.executable, "-m", "tests.lifecycle.upkeep.mock_recovery", site, runbook()]
 
     ran = subprocess.run(command, cwd=tmp_path, env=shell, capture_output=True, text=True)
